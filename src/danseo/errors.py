@@ -1,0 +1,21 @@
+"""Errors whose message is written for the person who caused them."""
+
+
+class DanseoError(Exception):
+    """Base of every error that danseo raises on purpose."""
+
+
+class InputError(DanseoError, ValueError):
+    """A query, option, record or setting is wrong."""
+
+
+class NotFoundError(InputError):
+    """An id, a citation or a path names nothing."""
+
+
+class UnreadableError(DanseoError):
+    """A file cannot be read. The message is the cause; the caller adds the file's name."""
+
+
+class StoreError(DanseoError):
+    """The index is missing, busy, damaged or of another format."""

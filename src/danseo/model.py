@@ -1,0 +1,78 @@
+"""What files are cut into: documents and their passages."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+
+Kind: TypeAlias = Literal["article", "annex", "form", "addendum", "section", "record"]
+Scalar: TypeAlias = str | int | float | bool
+Fields: TypeAlias = dict[str, Scalar | list[Scalar]]
+Span: TypeAlias = tuple[int, int]
+
+
+class Source(Struct, gc=False):
+    """Where a passage starts. Pages and lines count from 1; a format that has none gives None."""
+
+    file: str | None = None
+    page: int | None = None
+    line: int | None = None
+
+
+class Passage(Struct, kw_only=True, gc=False):
+    """The unit that is found and cited: an article, annex, form, addendum, section or record."""
+
+    id: str
+    kind: Kind
+    document: str
+    """The title of the statute or note."""
+    title: str = ""
+    """The heading, without an article's number."""
+    path: list[str] = field(default_factory=list)
+    """The headings above it, outermost first, such as `제3편 보건기준`."""
+    text: str = ""
+    version: str | None = None
+    repealed: bool = False
+    fields: Fields = field(default_factory=dict)
+    source: Source = field(default_factory=Source)
+
+
+class Document(Struct, kw_only=True):
+    """One statute version, one note, or a batch of records, as one file gives it."""
+
+    id: str
+    """What its passages' ids start with: a statute's prefix or a note's path. Empty for records."""
+    kind: Literal["statute", "note", "records"]
+    title: str
+    aliases: list[str] = field(default_factory=list)
+    """Other names: official short titles, or front-matter aliases."""
+    rank: str | None = None
+    """법률, 대통령령, 고용노동부령 and so on. None for a company rule."""
+    law_id: str | None = None
+    """법령ID, without leading zeros."""
+    promulgated: str | None = None
+    """ISO date."""
+    number: str | None = None
+    """Promulgation number, without leading zeros."""
+    effective: str | None = None
+    """ISO date."""
+    annexes: dict[str, str] = field(default_factory=dict)
+    """Local id to title of the annexes and forms that the file lists, with or without their text."""
+    readers: list[str] = field(default_factory=list)
+    """The groups that may read it. Empty means everybody."""
+    fields: Fields = field(default_factory=dict)
+    """Fields that all its passages share."""
+    passages: list[Passage] = field(default_factory=list)
+
+    @property
+    def version(self) -> str | None:
+        """The promulgation date and number, as in `2025-12-01 제454호`."""
+        parts = [self.promulgated, self.number and f"제{self.number}호"]
+        return " ".join(part for part in parts if part) or None
+
+
+class Reading(Struct):
+    """Everything read from one file."""
+
+    documents: list[Document]
+    problems: list[str] = field(default_factory=list)
+    """Parts that could not be read, such as a scanned page, each with its place and cause."""

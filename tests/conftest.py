@@ -1,0 +1,29 @@
+import tarfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real statutes and query sets, which is kept outside the repository."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("real data is not at ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def book(data, tmp_path_factory):
+    """The unpacked statute book."""
+    folder = tmp_path_factory.mktemp("book")
+    with tarfile.open(data / "statute-book.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "kr"
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"
