@@ -1,0 +1,128 @@
+"""Records: objects with an id and a text, from JSON Lines or from a program."""
+
+from collections.abc import Iterable, Mapping
+from io import BytesIO
+from unicodedata import normalize
+
+import msgspec
+
+from danseo.errors import InputError, UnreadableError
+from danseo.model import Document, Fields, Passage, Reading, Scalar, Source
+
+_MOST_PROBLEMS = 20
+
+
+class _Record(msgspec.Struct, gc=False):
+    text: str
+    beir_id: str | int | None = msgspec.field(default=None, name="_id")
+    id: str | int | None = None
+    title: str | None = None
+    metadata: dict[str, object] | None = None
+    readers: object = None
+
+
+class Batch:
+    """Collects records into one document for each set of readers."""
+
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+        self._passages: dict[tuple[str, ...], dict[str, Passage]] = {}
+        self._problems: list[str] = []
+
+    def add(self, record: Mapping[str, object], line: int | None = None) -> None:
+        try:
+            self._add(msgspec.convert(record, _Record), line)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error)) from None
+
+    def _add(self, record: _Record, line: int | None) -> None:
+        given = record.id if record.beir_id is None else record.beir_id
+        id_ = "" if given is None else normalize("NFC", str(given))
+        if not id_.strip():
+            raise InputError("a record needs an `_id` or `id`")
+        fields: Fields = {}
+        named = record.readers
+        if record.metadata:
+            named = record.metadata.get("readers", named)
+            _flatten(record.metadata, "", fields)
+            fields.pop("readers", None)
+        passages = self._passages.setdefault(() if named is None else tuple(groups(named)), {})
+        if id_ in passages:
+            raise InputError(f"the id {id_!r} is used twice")
+        passages[id_] = Passage(
+            id=id_,
+            kind="record",
+            document=self._name or "",
+            title=normalize("NFC", record.title or ""),
+            text=normalize("NFC", record.text),
+            fields=fields,
+            source=Source(self._name, None, line),
+        )
+
+    def skip(self, place: str, cause: Exception) -> None:
+        self._problems.append(f"{place}: {cause}")
+
+    def documents(self) -> list[Document]:
+        return [
+            Document(
+                id="", kind="records", title=self._name or "", readers=[*readers], passages=[*by_id.values()]
+            )
+            for readers, by_id in self._passages.items()
+        ]
+
+    def reading(self) -> Reading:
+        problems = self._problems[:_MOST_PROBLEMS]
+        if not self._passages:
+            raise UnreadableError(
+                f"no record can be read ({problems[0]})" if problems else "it has no records"
+            )
+        if len(self._problems) > _MOST_PROBLEMS:
+            problems.append(f"{len(self._problems) - _MOST_PROBLEMS} more records cannot be read")
+        return Reading(self.documents(), problems)
+
+
+def from_records(records: Iterable[Mapping[str, object]], name: str | None = None) -> list[Document]:
+    """One document for each set of readers. Raises InputError at the first bad record."""
+    batch = Batch(name)
+    for position, record in enumerate(records, 1):
+        try:
+            batch.add(record)
+        except InputError as error:
+            raise InputError(f"record {position}: {error}") from None
+    return batch.documents()
+
+
+def read_json_lines(utf8: bytes, name: str) -> Reading:
+    """Lets UnicodeDecodeError through, for the caller to transcode the file."""
+    batch = Batch(name)
+    parse = msgspec.json.Decoder(_Record).decode
+    for number, line in enumerate(BytesIO(utf8), 1):
+        try:
+            batch._add(parse(line), number)
+        except (msgspec.DecodeError, InputError, RecursionError) as error:
+            if line.strip():
+                batch.skip(f"line {number}", error)
+    return batch.reading()
+
+
+def groups(named: object) -> list[str]:
+    """Reader groups, from a list or from names with commas between."""
+    names = named.split(",") if isinstance(named, str) else named
+    if isinstance(names, list | tuple) and names and all(isinstance(n, str) and n.strip() for n in names):
+        return sorted({normalize("NFC", name.strip()) for name in names})
+    raise InputError("`readers` must name one or more groups")
+
+
+def _flatten(metadata: Mapping[str, object], above: str, fields: Fields) -> None:
+    for key, value in metadata.items():
+        name = normalize("NFC", f"{above}{key}")
+        if isinstance(value, dict):
+            _flatten(value, f"{name}.", fields)
+        elif isinstance(value, list | tuple | set):
+            fields[name] = [_scalar(item) for item in value if item is not None]
+        elif value is not None:
+            fields[name] = _scalar(value)
+
+
+def _scalar(value: object) -> Scalar:
+    return value if isinstance(value, int | float) else normalize("NFC", str(value))

@@ -1,0 +1,49 @@
+"""What every reader yields: lines of text with their place."""
+
+from collections.abc import Iterable, Sequence
+from unicodedata import is_normalized, normalize
+
+from msgspec import Struct, field
+
+from danseo.model import Source
+
+
+class Lines(Struct):
+    """A file's paragraphs, or table rows, one to a line. The lists run in parallel."""
+
+    texts: list[str]
+    pages: Sequence[int] | None = None
+    numbers: Sequence[int] | None = None
+    headings: dict[int, int] = field(default_factory=dict)
+    """Index to level of the lines that the format itself marks as headings."""
+
+    def source(self, file: str, index: int) -> Source:
+        return Source(
+            file,
+            self.pages[index] if self.pages else None,
+            self.numbers[index] if self.numbers else None,
+        )
+
+    def joined(self, start: int, stop: int) -> str:
+        """The text of these lines, without the blank ones."""
+        return "\n".join(filter(None, self.texts[start:stop]))
+
+
+def split(text: str) -> list[str]:
+    """Lines in NFC, numbered as an editor would, whatever the line ends."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
+    # Composing is slow, and one old Hanja would otherwise cost a pass over the whole file.
+    return lines if is_normalized("NFC", text) else [normalize("NFC", line) for line in lines]
+
+
+def tidy(text: str) -> str:
+    """One line in NFC, with single spaces."""
+    return normalize("NFC", " ".join(text.split()))
+
+
+def row(cells: Iterable[str]) -> str:
+    """A table row as every format gives it: `| 폭 | 30 |`. Empty if no cell has text."""
+    texts = [tidy(cell) for cell in cells]
+    return f"| {' | '.join(texts)} |" if any(texts) else ""
