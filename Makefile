@@ -1,0 +1,48 @@
+# Needs only Python 3.11+ and make. Each target installs what it uses into .venv.
+PYTHON ?= python3
+export QUERY ?= 밀폐공간 산소 농도 측정
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint bench constraints clean
+
+demo: .venv/has-danseo
+	$(BIN)/danseo search "$$QUERY" examples --index build/demo-index
+
+test: .venv/has-dev
+	$(BIN)/python -m pytest
+
+lint: .venv/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Also needs ../shared/data, a JDK 17 and Lucene 8 (Debian: default-jdk, liblucene8-java).
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks.queries --rebuild $(BENCH_OPTIONS)
+	$(BIN)/python -m benchmarks.indexing $(BENCH_OPTIONS)
+	$(BIN)/python -m benchmarks.startup $(BENCH_OPTIONS)
+
+# Pins for every supported Python and system. Existing pins stay unless UPGRADE=1.
+constraints: | .venv/has-pip
+	$(INSTALL) uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra bench --universal --python-version 3.11 \
+		$(if $(UPGRADE),--upgrade) --quiet --no-annotate --custom-compile-command "make constraints" \
+		--output-file constraints.txt
+
+clean:
+	rm -rf .venv build dist
+
+.venv/has-pip:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('danseo needs Python 3.11+; try make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/has-danseo: pyproject.toml constraints.txt | .venv/has-pip
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml constraints.txt | .venv/has-pip
+	$(INSTALL) --constraint constraints.txt --editable ".[$*]"
+	@touch $@ .venv/has-danseo
