@@ -1,0 +1,120 @@
+"""The first step: find what a document cites, knowing only that document."""
+
+import re
+from itertools import pairwise
+
+from danseo.citations.delegation import mark_fillers
+from danseo.citations.grammar import DRAFTED, TYPED
+from danseo.citations.kinds import is_penalty
+from danseo.citations.laws import Laws
+from danseo.citations.links import find_links, without_code
+from danseo.citations.mention import OWN, UNNAMED, Mention
+from danseo.citations.scan import Scanner
+from danseo.model import Document, Passage
+from danseo.structure.ids import prefix
+
+_HISTORY = re.compile(
+    r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전|본조|전문|제목|법률 제|대통령령 제|\d{4}|단순위헌|헌법불합치|한정위헌)[^\[\]\n]{0,600}+\]"
+    r"|\[시행일[^\[\]\n]{0,200}+\][^\n]*+|<(?:개정|신설|종전)[^<>\n]{0,600}+>"
+)
+_AMENDMENT = re.compile(r"(?:일부를|중) ?다음과 ?같이 ?개정한다")
+_NUMBERING = re.compile(
+    r"\s*(?:제\d+조 ?\([^()]*\) ?)?(?:[①-⑳㉑-㊿]|<\d+>|\(\d+\)|\d+\.)? ?(?:\([^()]*\) ?)?(?:(?:법률|\S*령) ?제\d+호 ?)?"
+)
+_AMENDED_BY = re.compile(r"부칙 ?\((.+)\)")
+_CITES = re.compile(r"\d\s?조|별[표지]")
+
+
+def find(document: Document) -> list[list[Mention]]:
+    """The mentions in each passage of `document`, in the order of their text."""
+    if document.kind == "statute":
+        return _find_in_statute(document)
+    if document.kind == "records":
+        return [find_in(passage.text) for passage in document.passages]
+    texts = [without_code(passage.text) for passage in document.passages]
+    scanner = Scanner(Laws(UNNAMED, texts), TYPED)
+    return [_find_in_note(text, document.id, scanner) for text in texts]
+
+
+def find_in(text: str) -> list[Mention]:
+    """The citations in a text that is no statute: a query, a draft, a model's answer."""
+    if not _CITES.search(text):
+        return []
+    return Scanner(Laws(UNNAMED, [text]), TYPED).scan(text, UNNAMED)
+
+
+def _find_in_note(text: str, note: str, scanner: Scanner) -> list[Mention]:
+    links = find_links(text, note)
+    if not _CITES.search(text):
+        return links
+    # `[[갑법#제3조]]` is one link, not a link and a citation.
+    inside = {at for link in links if text[link.start + 1] == "[" for at in range(link.start, link.end)}
+    cited = [mention for mention in scanner.scan(text, UNNAMED) if mention.end not in inside]
+    return sorted(links + cited, key=lambda mention: mention.start)
+
+
+def _find_in_statute(document: Document) -> list[list[Mention]]:
+    laws = Laws(prefix(document.title), (p.text for p in document.passages if p.kind == "article"))
+    scanner = Scanner(laws, DRAFTED if document.rank else TYPED)
+    articles: list[str] = []
+    found = []
+    for passage in document.passages:
+        local = passage.id[len(document.id) + 1 :]
+        text = _HISTORY.sub(_blank, passage.text) if "[" in passage.text else passage.text
+        if passage.kind == "addendum":
+            mentions = _find_in_addendum(text, passage, local, scanner, laws)
+        elif passage.kind == "article":
+            mentions = scanner.scan(text, OWN, local, articles, is_penalty(passage.title))
+            mark_fillers(mentions, text, laws)
+            articles.append(local)
+        else:
+            mentions = scanner.scan(passage.title, OWN)
+            for mention in mentions:
+                mention.in_heading = True
+            mentions += scanner.scan(text, OWN, local)
+        found.append(mentions)
+    return found
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n" * len(match[0])
+
+
+def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner, laws: Laws) -> list[Mention]:
+    # `부칙(을법)` is an extract from the addendum of 을법, and speaks of that law's articles.
+    amended_by = _AMENDED_BY.match(passage.path[0]) if passage.path else None
+    bare = laws.titled(amended_by[1]) if amended_by else OWN
+    if "개정한다" not in text:
+        return scanner.scan(text, bare, local)
+    blocks = [(0, 0, "")]  # where the opening line starts, where the changes start, the law's title
+    for opening in _AMENDMENT.finditer(text):
+        after = blocks[-1][1]
+        line = max(text.rfind("\n", after, opening.start()) + 1, after)
+        numbering = _NUMBERING.match(text, line, opening.start())
+        assert numbering
+        blocks.append((line, opening.end(), text[numbering.end() : opening.start()]))
+    mentions = []
+    for (_, start, title), (stop, _, _) in pairwise([*blocks, (len(text), 0, "")]):
+        block = text[start:stop]
+        found = _amendments(block, laws.titled(title), scanner) if start else scanner.scan(block, bare, local)
+        for mention in found:
+            mention.start += start
+            mention.end += start
+        mentions += found
+    return mentions
+
+
+def _amendments(text: str, law: str, scanner: Scanner) -> list[Mention]:
+    """Unquoted articles are the ones amended. Quoted wording says nothing sure about today's text."""
+    mentions = scanner.scan(text, law)
+    at, quotes = 0, 0
+    for mention in mentions:
+        if (line := text.rfind("\n", at, mention.start)) >= 0:
+            at, quotes = line, 0
+        gap, at = text[at : mention.start], mention.start
+        quotes += gap.count('"') + gap.count("“") + gap.count("”")
+        if quotes % 2 or mention.law != law:
+            mention.unsure = True
+        else:
+            mention.kind, mention.other = "amends", None
+    return mentions

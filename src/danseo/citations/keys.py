@@ -1,0 +1,79 @@
+"""Keys of an inverted table that finds the mentions of a passage without resolving them all.
+
+Every mention that can resolve to a passage shares a key with it. The table gives candidates: resolve
+them, and keep the edges that touch the passage.
+"""
+
+import posixpath
+
+from danseo.citations.catalog import Catalog
+from danseo.citations.grammar import position
+from danseo.citations.links import note_name
+from danseo.citations.mention import LOOSE, OWN, UNNAMED, Mention
+from danseo.model import Document
+from danseo.structure.ids import prefix
+
+_UNSURE = "?"
+_LINK = "["
+_BLOCK = 10  # A range is filed under each block of this many numbers that it touches.
+
+
+def keys(mention: Mention, document: Document) -> list[str]:
+    """The keys to file a mention of `document` under. They depend on nothing else.
+
+    A certain mention of one provision under its law's full title has one key, the target's id. No
+    other key is the id of a passage.
+    """
+    if mention.kind == "links":
+        name = mention.law or (document.title if document.kind == "statute" else document.id)
+        return list({_link(name): None, _link(posixpath.basename(name)): None})
+    unsure = _UNSURE if mention.unsure or mention.other is not None or mention.kind == "amends" else ""
+    laws = [law for law in (mention.law, mention.other) if law is not None and law != UNNAMED]
+    names = [document.id if law == OWN else _ending(prefix(law)) if law[0] == LOOSE else law for law in laws]
+    return [f"{unsure}{name}:{unit}" for name in names for unit in _units(mention)]
+
+
+def keys_of(passage_id: str, document: Document, catalog: Catalog) -> list[str]:
+    """The keys to look up for the mentions of a passage.
+
+    The catalog is needed because a decree is also called by the short titles of its Act.
+    """
+    if document.kind == "records":
+        return []
+    names = catalog.names.of(document)
+    found = [_link(name) for name in names]
+    if document.kind == "statute":
+        local = passage_id[len(document.id) + 1 :]
+        series, numbers = position(local)
+        units = [series] if series == "부칙" else [local, *(_block(series, n // _BLOCK) for n in numbers[:1])]
+        units += [series] if series in ("별표", "별지") else []
+        names = [document.id, *names, *map(_ending, names)]
+        found += [f"{unsure}{name}:{unit}" for name in names for unit in units for unsure in ("", _UNSURE)]
+    return list(dict.fromkeys(found))
+
+
+def _units(mention: Mention) -> list[str]:
+    series, numbers = position(mention.unit)
+    if series == "부칙" or not numbers:
+        return [series]
+    if mention.last is None:
+        return [mention.unit]
+    low, high = (
+        sorted([numbers[0], *position(mention.last)[1][:1]] * 2)[::3]
+        if position(mention.last)[1]
+        else (numbers[0],) * 2
+    )
+    return [_block(series, block) for block in range(low // _BLOCK, high // _BLOCK + 1)]
+
+
+def _block(series: str, block: int) -> str:
+    return f"{series}{block}*"
+
+
+def _ending(name: str) -> str:
+    """All that is sure of a loose name: no title is shorter than two letters."""
+    return LOOSE + name[-2:]
+
+
+def _link(name: str) -> str:
+    return _LINK + prefix(note_name(name))

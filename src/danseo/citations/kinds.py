@@ -1,0 +1,48 @@
+"""What the words after a list of provisions do with them: apply, except, scope or penalise."""
+
+import re
+
+from danseo.citations.grammar import AND, PARENTHESES
+from danseo.citations.mention import OWN, EdgeKind, Mention
+
+_CLAUSE = r"(?:(?!제\d+조|다\.)[^\n]){0,80}?"
+_VERB = re.compile(
+    r"(?:\s?등)?(?:의 (?:개정)?규정)?(?:"
+    r"(?P<scopes>에서(?:도|는)? 같다|에서 [\"“][^\"”\n]{1,40}[\"”]이?라 한다)"
+    r"|(?P<penalises>[을를에] 위반)"
+    r"|(?P<excepts>에도? 불구하고|의 적용을 (?:받지|배제|제외)|(?:[을를은는]|에도) "
+    rf"(?:{_CLAUSE} )??(?:적용|준용)(?:하지|되지) (?:않|아니))"
+    rf"|(?P<applies>[을를은는] (?:{_CLAUSE} )??준용[한하할])"
+    r")"
+)
+_JOINED = re.compile(rf"(?:[^,\n]{{0,14}}?(?:부분|본문|단서|전단|후단|규정|호))? ?(?:{AND} ?){{1,2}}")
+_PENALTY = re.compile(r"(?:벌칙|과태료|벌금)(?: ?등| 및 과태료)?$")
+
+
+def is_penalty(title: str) -> bool:
+    """Whether an article of this title lays down penalties, unlike `과태료의 부과기준`."""
+    return bool(_PENALTY.match(title))
+
+
+def mark(mentions: list[Mention], members: list[Mention], text: str, end: int, penalty: bool) -> None:
+    """Set the kind of the list that ends at `end`, and of earlier lists that share its verb."""
+    verb = _VERB.match(text, end)
+    kind: EdgeKind
+    if verb and (penalty or verb.lastgroup != "penalises"):
+        kind = verb.lastgroup  # type: ignore[assignment]
+    elif penalty and members[0].law == OWN:
+        kind = "penalises"  # `제5조에 따른 보고를 하지 아니한 자`
+    else:
+        return
+    for mention in members:
+        if mention.kind == "cites":
+            mention.kind = kind
+    # `「갑법」 제2조 및 「을법」 제3조를 준용한다`
+    start = members[0].start
+    for mention in reversed(mentions[-60:]):
+        if mention.end > start or mention.kind != "cites":
+            continue
+        aside = PARENTHESES.match(text, mention.end)
+        if not _JOINED.fullmatch(text, aside.end() if aside else mention.end, start):
+            break
+        mention.kind, start = kind, mention.start

@@ -1,0 +1,213 @@
+"""Which law the words before a provision name: `「갑법」`, `법`, `같은 법 시행령`, `산안법`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from danseo.citations.grammar import DOTS
+from danseo.citations.mention import LOOSE, OWN, UNNAMED
+from danseo.structure.ids import prefix
+
+_OPENERS = {"」": "「", "』": "『", "｣": "｢"}
+_ENDINGS = (
+    "법",
+    "법률",
+    "령",
+    "규칙",
+    "규정",
+    "조례",
+    "규약",
+    "정관",
+    "세칙",
+    "지침",
+    "고시",
+    "협약",
+    "협정",
+    "조약",
+)
+_NOT_NAMES = ("방법", "법령", "명령", "개정규정", "수령", "연령", "요령")
+_NOT_NAME_WORDS = frozenset(
+    {"위법", "불법", "적법", "편법", "기법", "공법", "용법", "수법", "해법", "문법", "입법"}
+)
+_DOUBTFUL = ("예방법", "소방법", "국방법")  # They end like 방법.
+_LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
+_PADDING = " \t\xa0*_"
+_REACH = 120  # The longest title in the statute book has 83 letters.
+
+SUBORDINATE = re.compile(r"시행(?:령|규칙|세칙)$")
+_KINDS = {
+    "법": ("법", "법률"),
+    "법률": ("법", "법률"),
+    "영": ("령", "규정", "직제"),
+    "령": ("령", "규정", "직제"),
+}
+_GENERIC = r"법률|법|영|령|규칙|규정|조례|정관|세칙|지침|고시|협약|협정|조약"
+_RELATIVE = re.compile(
+    rf"(?<![가-힣])(?:(?P<own>이|본|당) ?|(?P<same>같은|동|위) ?)(?P<kind>{_GENERIC}|(?=시행))(?: ?(?P<under>시행(?:령|규칙|세칙)))?$"
+)
+# These are read from right to left, on reversed text, so that they take one step per letter.
+_WORD = re.compile(r"(?:(?:령|칙규|칙세)행시 ?)?[가-힣A-Za-z0-9]*")
+_WORDS = re.compile(rf"[가-힣A-Za-z0-9{DOTS} ]*")
+_PARENTHESIS = re.compile(r"\)(?:[^()]++|\)[^()]*+\()*+\(")
+_NAMED = re.compile(
+    r"[「『｢]([^「」『』｢｣\n]{1,120})[」』｣]|(?<![가-힣])([가-힣]{1,40}(?:법|법률|령|규칙))(?= ?제?\d{1,4}조| ?\(이하)"
+)
+_ALIAS = re.compile(r"\(이하[^()\"“'‘\n]{0,40}[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
+_AMENDING = re.compile(r"(?:(?:[일전][부문]|중) ?개정|폐지)(?:법률|령|규칙) ?$")
+_FORMER = re.compile(r"(?<![가-힣])(?:종전의?|구|개정 전의?) $")
+
+
+class Laws:
+    """The names that one document gives to laws."""
+
+    def __init__(self, own: str, texts: Iterable[str]) -> None:
+        """`own` is the document's prefix, or `UNNAMED` if it is no statute."""
+        self.own = own
+        self.aliases: dict[str, str] = {}
+        self._declared: set[str] = set()
+        act = SUBORDINATE.sub("", own)
+        if act and act != own:
+            self.aliases = {"법": act, "영": f"{act}시행령", "령": f"{act}시행령"}
+        for text in texts:
+            self._declare(text)
+
+    def _declare(self, text: str) -> None:
+        for declared in _ALIAS.finditer(text):
+            alias = prefix(declared[1])
+            if alias in self._declared or not alias.endswith((*_ENDINGS, "영")):
+                continue
+            if named := self.before(text, declared.start()):
+                self._declared.add(alias)
+                # The title says where an unbracketed name starts.
+                implied = self.aliases.get(alias)
+                if not (implied and prefix(named[0]).endswith(implied)):
+                    self.aliases[alias] = named[0]
+
+    def before(self, text: str, at: int) -> tuple[str, int, bool] | None:
+        """The law named just before `at`, where its name starts, and whether a former version is meant."""
+        offset = at - _REACH if at > _REACH else 0
+        head = text[offset:at].rstrip(_PADDING)
+        last = head[-1:]
+        former = False
+        if last == ")":
+            aside = _PARENTHESIS.match(head[::-1])
+            if not aside:
+                return None
+            former = "되기 전의" in head[-aside.end() :]
+            at = offset + len(head) - aside.end()
+            offset = max(at - _REACH, 0)
+            head = text[offset:at].rstrip(_PADDING)
+            last = head[-1:]
+        elif last in "의상중\"”'’" and head[:-1].rstrip(" ").endswith(
+            ("」", "법", "법률", "시행령", "시행규칙")
+        ):
+            head = head[:-1].rstrip(" ")
+            last = head[-1]
+
+        if last in _OPENERS:
+            start = head.rfind(_OPENERS[last])
+            law = _bracketed(head[start + 1 : -1]) if start >= 0 else UNNAMED
+            start = max(start, 0)
+        elif last not in _LAST_LETTERS:
+            return None
+        elif head[-2:] in (" 법", " 영") and last in self.aliases and head[-3] not in "이은동본위당":
+            law, start = self.aliases[last], len(head) - 1
+        elif named := self._unbracketed(head, text, offset):
+            law, start = named
+        else:
+            return None
+        start += offset
+        return OWN if law == self.own != UNNAMED else law, start, former or is_former(text, start)
+
+    def titled(self, title: str) -> str:
+        """The law of a title that stands alone, perhaps as that of its amending act."""
+        law = _bracketed(_AMENDING.sub("", title).strip(" 「」"))
+        return OWN if law == self.own else law or UNNAMED
+
+    def _unbracketed(self, head: str, text: str, offset: int) -> tuple[str, int] | None:
+        word, relative = _last_word(head[-_REACH // 3 :].rpartition("\n")[2])
+        start = len(head) - len(word)
+        if relative:
+            same, kind, under = relative
+            if same:
+                return self._same(text, offset + start, kind, under), start
+            return (SUBORDINATE.sub("", self.own) + under if under else self.own), start
+        name = prefix(word)
+        if name in self.aliases:
+            return self.aliases[name], start
+        act = SUBORDINATE.sub("", name)
+        if act in self.aliases:
+            return self.aliases[act] + name[len(act) :], start
+        if not act:  # A bare 시행령 is that of the law just named, or else of this one.
+            named = self._same(text, offset + start, "법", name)
+            bracketed = head[:start].rstrip().endswith("」")
+            own = SUBORDINATE.sub("", self.own) + name
+            return named if bracketed or self.own == UNNAMED else own, start
+        if not _is_name(name):
+            return None
+        words = _WORDS.match(head[::-1])
+        assert words
+        return LOOSE + " ".join(words[0][::-1].split()[-14:]), start
+
+    def _same(self, text: str, at: int, kind: str, under: str) -> str:
+        """Look back for the law that `같은 법`, `같은 영` or `같은 법 시행령` repeats."""
+        endings = _KINDS.get(kind or "법", (kind,))
+        offset = max(at - 2000, 0)
+        fallback = UNNAMED
+        for named in reversed(list(_NAMED.finditer(text, offset, at))):
+            if named[1]:
+                law = _bracketed(named[1])
+            elif (found := self.before(text, named.end())) if _is_plain_name(text, named) else None:
+                law = found[0] or self.own
+            else:
+                continue
+            if endings[0] == "법":
+                law = SUBORDINATE.sub("", law).rstrip()
+            elif not law.endswith(endings) and law.endswith(_KINDS["법"]):
+                # `「갑법」 … 같은 법 시행령 제3조 … 같은 영 제4조`
+                rule = "시행규칙" if kind == "규칙" else "시행령"
+                law += rule if rule in text[named.end() : at] else ""
+            if not law.endswith(endings) and not under:
+                continue
+            if text.find(")", named.end(), at) >= 0 and _is_closed(text[named.end() : at]):
+                fallback = fallback if fallback != UNNAMED else law + under
+                continue
+            return law + under
+        if fallback == UNNAMED and kind in self.aliases and f"{kind} 제" in text[offset:at]:
+            return self.aliases[kind] + under
+        return fallback
+
+
+def is_former(text: str, at: int) -> bool:
+    """Whether `종전의` or `구` stands before `at`."""
+    return text[at - 2 : at] in ("의 ", "전 ", "구 ") and bool(_FORMER.search(text, max(at - 6, 0), at))
+
+
+_bracketed = lru_cache(maxsize=1 << 14)(prefix)
+
+
+def _last_word(head: str) -> tuple[str, tuple[bool, str, str] | None]:
+    """The last word, with `시행령` if that follows; for `이 법` and `같은 법`, also their parts."""
+    if relative := _RELATIVE.search(head, max(len(head) - 10, 0)):
+        return relative[0], (bool(relative["same"]), relative["kind"], relative["under"] or "")
+    word = _WORD.match(head[::-1])
+    assert word
+    return word[0][::-1].lstrip(), None
+
+
+def _is_name(word: str) -> bool:
+    if word.endswith(_NOT_NAMES):
+        return word.endswith(_DOUBTFUL)
+    return (word.endswith(_ENDINGS) and word not in _NOT_NAME_WORDS) or word == "영"
+
+
+def _is_plain_name(text: str, named: re.Match[str]) -> bool:
+    """Whether an unbracketed name stands for itself, unlike `동법` or `같은 법 시행령`."""
+    return not SUBORDINATE.match(named[2]) and not _RELATIVE.search(
+        text, max(named.end() - 10, 0), named.end()
+    )
+
+
+def _is_closed(between: str) -> bool:
+    """Whether a parenthesis that was open at the start has been closed."""
+    return between.count(")") > between.count("(")

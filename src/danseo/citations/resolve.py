@@ -1,0 +1,185 @@
+"""The second step: turn a mention into edges, against the documents that are there."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from danseo.citations.catalog import Catalog
+from danseo.citations.delegation import delegation
+from danseo.citations.grammar import position
+from danseo.citations.links import slug
+from danseo.citations.mention import LOOSE, OWN, ROOT, UNNAMED, Edge, Mention, Status
+from danseo.citations.parts import cut
+from danseo.model import Document, Passage
+from danseo.structure.ids import prefix
+
+_SUBJECT = re.compile(r"[^\n]{0,20}?(?:에 따른|에 의한|에 따라|에 의하여|에서 정하는|의) ([가-힣ㆍ· ]{2,20})")
+_PARTICLE = re.compile(r"(?:으로|에서|에게|[을를은는이가의에와과로])$")
+_ANCHOR = re.compile(r"\{ ?#([^{}\s]+) ?\}")
+
+
+class Target(NamedTuple):
+    """One thing that a mention points at."""
+
+    id: str
+    status: Status
+    document: Document | None
+    """None if no document of that name is there."""
+    local: str
+
+
+def resolve(mention: Mention, source: Passage | str, catalog: Catalog) -> list[Edge]:
+    """The edges of a mention found in `source`, which is a passage or the text given to `find_in`.
+
+    There is always at least one. A range gives one for each article, and an ambiguous mention one for
+    each reading. A decree's mention may also give the `delegates` edge that leads to `source`.
+    """
+    origin, text = ("", source) if isinstance(source, str) else (source.id, source.text)
+    start, end = _name_start(mention, text, catalog), mention.end
+    written, span = text[start:end], (start, end)
+    if mention.in_heading and not isinstance(source, str):
+        written, span = source.title[mention.start : end], (0, 0)
+    targets = locate(mention, source, catalog)
+    edges = []
+    for target in targets:
+        inside = mention.last is None or target.local == mention.unit
+        part = (mention.paragraph, mention.item) if inside else (None, None)
+        edges.append(Edge(origin, target.id, mention.kind, target.status, written, span, *part))
+    if mention.fills and not isinstance(source, str):
+        for target in targets:
+            if target.document and target.status == "resolved":
+                cited = catalog.passage(target.document, target.local)
+                if edge := delegation(mention, source, catalog.home(source), cited):
+                    edges.append(edge)
+    return edges
+
+
+def locate(mention: Mention, source: Passage | str, catalog: Catalog) -> list[Target]:
+    """What a mention points at, with the document that each target is in."""
+    text, home = (source, None) if isinstance(source, str) else (source.text, catalog.home(source))
+    if mention.kind == "links":
+        return _linked(mention, home, catalog)
+    targets = _cited(mention, mention.law, home, catalog)
+    if mention.other is not None:
+        targets = _choose(mention, text, targets, _cited(mention, mention.other, home, catalog), catalog)
+    return _doubted(targets) if mention.unsure else targets
+
+
+def _name_start(mention: Mention, text: str, catalog: Catalog) -> int:
+    """Where the mention starts, now that it is known how many words its law's name has."""
+    if not mention.law.startswith(LOOSE) or mention.kind == "links":
+        return mention.start
+    name = catalog.names.statutes(mention.law)[1]
+    start = text.rfind(name, max(mention.start - len(name), 0), mention.end)
+    return start if 0 <= start < mention.start < start + len(name) else mention.start
+
+
+def _doubted(targets: list[Target]) -> list[Target]:
+    return [target._replace(status="ambiguous") for target in targets]
+
+
+def _cited(mention: Mention, law: str, home: Document | None, catalog: Catalog) -> list[Target]:
+    ends = [mention.unit, mention.last] if mention.last else [mention.unit]
+    if law == OWN and home:
+        documents = [home]
+    elif law in (OWN, UNNAMED):
+        return [
+            Target(local, "external" if home and home.kind == "statute" else "ambiguous", None, local)
+            for local in ends
+        ]
+    else:
+        documents, name = catalog.names.statutes(law)
+        if not documents:
+            return [Target(f"{prefix(name)}:{local}", "external", None, local) for local in ends]
+        if home and any(document.id == home.id for document in documents):
+            documents = [home]
+    targets = [
+        target for document in documents for target in _within(document, ends, catalog.outline(document))
+    ]
+    return _doubted(targets) if documents[1:] else targets
+
+
+def _within(document: Document, ends: list[str], outline: Mapping[str, bool]) -> list[Target]:
+    first, last = ends[0], ends[-1]
+    if first != last:
+        low, high = position(first), position(last)
+        known = dict.fromkeys([*outline, *document.annexes])
+        ends = [first, *(local for local in known if low < position(local) < high), last]
+    elif first not in outline and first.startswith("부칙"):
+        fitting = [local for local in outline if local.startswith("부칙") and local.endswith(first[2:])]
+        if len(fitting) != 1:  # Files often leave addenda out, or print them in part.
+            return [Target(f"{document.id}:{first}", "ambiguous" if fitting else "external", document, first)]
+        ends = fitting
+    elif first not in outline and first in ("별표", "별지서식"):
+        fitting = [local for local in {*outline, *document.annexes} if local.startswith(first[:2])]
+        if fitting[1:] and first not in fitting:
+            return [Target(f"{document.id}:{first}", "ambiguous", document, first)]
+        ends = fitting if len(fitting) == 1 else ends
+    return [
+        Target(f"{document.id}:{local}", _status(document, local, outline), document, local) for local in ends
+    ]
+
+
+def _status(document: Document, local: str, outline: Mapping[str, bool]) -> Status:
+    if local in outline:
+        return "repealed" if outline[local] else "resolved"
+    # Most files leave out the text of annexes, and some the list of them too.
+    if local.startswith("별") and (local in document.annexes or not document.annexes):
+        return "external"
+    return "missing"
+
+
+def _choose(
+    mention: Mention, text: str, own: list[Target], carried: list[Target], catalog: Catalog
+) -> list[Target]:
+    """Settle whether the law carries on past other words, by what exists and then by its wording."""
+    readings = [own, carried]
+    possible = [targets for targets in readings if _may_be(mention, targets[0], catalog)]
+    if len(possible) == 1:
+        return possible[0]
+    subject = _SUBJECT.match(text, mention.end)
+    words = [_PARTICLE.sub("", word) for word in subject[1].split()[:3]] if subject else []
+    words += [mention.title] if mention.title else []
+    fits = [_fit([word for word in words if word[1:]], targets[0], catalog) for targets in readings]
+    if possible and fits[0] != fits[1]:
+        return readings[fits.index(max(fits))]
+    return _doubted(own + carried)
+
+
+def _may_be(mention: Mention, target: Target, catalog: Catalog) -> bool:
+    if target.document and target.status == "resolved":
+        text = catalog.passage(target.document, target.local).text
+        return cut(text, mention.paragraph, mention.item) is not None
+    return target.status in ("external", "ambiguous")
+
+
+def _fit(words: list[str], target: Target, catalog: Catalog) -> int:
+    """How many letters of the words that follow a mention its target has. The title counts twice."""
+    if not target.document or target.status != "resolved":
+        return 0
+    passage = catalog.passage(target.document, target.local)
+    title, text = prefix(passage.title), prefix(passage.text)
+    return sum(len(word) * ((word in title) + (word in title or word in text)) for word in map(prefix, words))
+
+
+def _linked(mention: Mention, home: Document | None, catalog: Catalog) -> list[Target]:
+    documents = [home] if mention.law == OWN and home else catalog.names.notes(mention.law, home)
+    if not documents:
+        name = mention.law.removeprefix(ROOT)
+        return [Target(f"{name}#{mention.unit}" if mention.unit else name, "missing", None, mention.unit)]
+    targets = [_section(document, mention.unit, catalog) for document in documents]
+    return _doubted(targets) if documents[1:] else targets
+
+
+def _section(document: Document, heading: str, catalog: Catalog) -> Target:
+    """The passage under a heading, or the first one for a link to the whole document."""
+    outline, wanted = catalog.outline(document), slug(heading)
+    for local in outline:
+        if not heading or wanted in (slug(_ANCHOR.sub("", local)), *map(slug, _ANCHOR.findall(local))):
+            return Target(
+                catalog.passage(document, local).id, _status(document, local, outline), document, local
+            )
+    separator = ":" if document.kind == "statute" else "#"
+    return Target(
+        f"{document.id}{separator}{heading}" if heading else document.id, "missing", document, heading
+    )
