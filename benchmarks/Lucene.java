@@ -112,7 +112,7 @@ public class Lucene {
     static List<String> rank(IndexSearcher searcher, String[] ids, String text) throws IOException {
         var query = new BooleanQuery.Builder();
         for (var term : terms(text)) query.add(new TermQuery(new Term("terms", term)), BooleanClause.Occur.SHOULD);
-        var top = TopScoreDocCollector.create(10, Integer.getInteger("threshold", 10));
+        var top = TopScoreDocCollector.create(10, 10); // counts no further, so it can skip blocks
         searcher.search(query.build(), top);
         var ranking = new ArrayList<String>();
         for (var hit : top.topDocs().scoreDocs) ranking.add(ids[hit.doc]);
