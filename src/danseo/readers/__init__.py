@@ -1,25 +1,149 @@
-"""Turns a file's bytes into documents. Formats are told by content, since names mislead."""
+"""Turns a file's bytes into documents. Formats are told by content, since names mislead.
 
+Each format's module is imported when a file first needs it.
+"""
+
+import re
 from contextlib import suppress
+from pathlib import PurePosixPath
+
+import msgspec
 
 from danseo.errors import UnreadableError
 from danseo.model import Reading
+from danseo.readers import limits, records
 from danseo.readers.decode import decode
-from danseo.readers.records import read_json_lines
+from danseo.structure.lines import Lines, split, tidy
 
-SUFFIXES = frozenset({".md", ".markdown", ".txt", ".pdf", ".jsonl", ".ndjson"})
+_MARKDOWN = (".md", ".markdown")
+_JSON = (".json", ".jsonl", ".ndjson")
+_DELIMITED = (".csv", ".tsv")
+_HTML = (".html", ".htm", ".xhtml")
+_BINARY = (".pdf", ".hwp", ".hwpx", ".hml", ".doc", ".docx", ".rtf")
+SUFFIXES = frozenset((*_MARKDOWN, *_JSON, *_DELIMITED, *_HTML, *_BINARY, ".txt", ".xml"))
+"""What a folder walk picks up."""
+
+_OPENS_JSON = re.compile(r'\{\s{0,200}"|\[\s{0,200}\{\s{0,200}"')
+_FIRST_TAG = re.compile(r"<(!doctype html|\w{1,40})[\s>/]", re.I)
+_HTML_ROOTS = ("!doctype html", "html", "head", "body")
+_XML_ROOTS = ("hwpml", "법령", "admrulservice", "lawservice")
+_MARKDOWN_SIGNS = re.compile(r"\A\s{0,9}---|[\r\n]#{1,6} \S|\A#{1,6} \S")
 
 
 def read(data: bytes, name: str) -> Reading:
-    """Reads one file. `name` is its path from the indexed folder's parent, with forward slashes."""
-    if not data:
-        raise UnreadableError("the file is empty")
-    if data.startswith(b'{"'):
-        with suppress(UnicodeDecodeError):
-            return read_json_lines(data, name)
-    text = decode(data)
-    if text.lstrip().startswith("{"):
-        return read_json_lines(text.encode(), name)
-    from danseo.readers.markdown import read_markdown
+    """Reads one file. `name` is its path from the indexed folder's parent, in NFC with forward slashes.
 
-    return read_markdown(text, name)
+    Raises UnreadableError if nothing can be read. Parts that cannot be read are listed in the result.
+    """
+    limits.check_size(len(data))
+    if records.starts_with_record(data):  # spares a large file the detour through str
+        with suppress(UnicodeDecodeError):
+            return records.read_json_lines(data, name)
+    return _read_binary(data, name) or _read_text(decode(data) if data else "", name)
+
+
+def _read_binary(data: bytes, name: str) -> Reading | None:
+    if data[:1024].lstrip(b"\xef\xbb\xbf\r\n\t \0").startswith(b"%PDF-"):
+        from danseo.readers.pdf import read_pdf
+
+        lines, problems = read_pdf(data)
+        return Reading(_cut(lines, name).documents, problems)
+    if data.startswith(b"PK\x03\x04"):
+        return _cut(_read_package(data), name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        from danseo.readers.hwp5 import read_hwp5
+
+        return _cut(read_hwp5(data), name)
+    if (start := data.find(b"{\\rtf", 0, 8)) >= 0:
+        from danseo.readers.rtf import read_rtf
+
+        return _cut(read_rtf(data[start:]), name)
+    if data.startswith(b"HWP Document File V"):
+        raise UnreadableError("it is an HWP 3 file, which is not read; save it again from Hangul")
+    return None
+
+
+def _read_package(data: bytes) -> Lines:
+    from danseo.readers.docx import read_docx
+    from danseo.readers.hangul_xml import read_hwpx
+    from danseo.readers.markup import Package
+
+    package = Package(data)
+    if "word/document.xml" in package.names:
+        return read_docx(package)
+    if "Contents/section0.xml" in package.names:
+        return read_hwpx(package)
+    raise UnreadableError("it is a ZIP file, but neither DOCX nor HWPX")
+
+
+def _read_text(text: str, name: str) -> Reading:
+    from danseo.readers.delimited import has_record_header, read_delimited
+
+    suffix = PurePosixPath(name).suffix.lower()
+    head = text.lstrip()[:2000]
+    if not head:
+        raise UnreadableError("the file is empty")
+    if suffix not in _MARKDOWN:
+        if _OPENS_JSON.match(head) or (suffix in _JSON and head[0] in "{["):
+            return _read_json(text, name)
+        tag = _FIRST_TAG.search(head) if head[0] == "<" else None
+        root = tag[1].lower() if tag else ""
+        if root in _HTML_ROOTS or (suffix in _HTML and root not in _XML_ROOTS and "<" in head):
+            from danseo.readers.html import read_html
+
+            lines, title = read_html(text)
+            return _cut(lines, name, title)
+        if root in _XML_ROOTS or head.startswith("<?xml") or (suffix == ".xml" and root):
+            return _read_xml(text, name)
+        if suffix in _DELIMITED or has_record_header(head):
+            return read_delimited(text, name)
+        if suffix in (".jsonl", ".ndjson"):
+            return records.read_json_lines(text.encode(), name)
+    if suffix in _MARKDOWN or _MARKDOWN_SIGNS.search(head):
+        from danseo.readers.markdown import read_markdown
+
+        return Reading(read_markdown(text, name))
+    texts = [tidy(line) for line in split(text)]
+    return _cut(Lines(texts, numbers=range(1, len(texts) + 1)), name)
+
+
+def _read_json(text: str, name: str) -> Reading:
+    from danseo.readers.open_api import find_law, read_law
+
+    try:
+        value = msgspec.json.decode(text)
+    except RecursionError:
+        value = limits.check_nesting(limits.NESTING + 1)
+    except msgspec.DecodeError as error:
+        try:
+            return records.read_json_lines(text.encode(), name)
+        except UnreadableError:
+            if name.lower().endswith("l"):
+                raise
+            raise UnreadableError(f"its JSON is damaged or cut short: {error}") from None
+    if law := find_law(value):
+        return Reading([read_law(law, name)])
+    return records.read_json_array(value if isinstance(value, list) else [value], name)
+
+
+def _read_xml(text: str, name: str) -> Reading:
+    from danseo.readers.hangul_xml import read_hwpml
+    from danseo.readers.markup import local_name, parse_xml
+    from danseo.readers.open_api import find_law, from_xml, read_law
+
+    root = parse_xml(text.lstrip().encode(), "utf-8")
+    if root.tag == "HWPML":
+        return _cut(read_hwpml(root), name)
+    if law := find_law(from_xml(root)):
+        return Reading([read_law(law, name)])
+    raise UnreadableError(
+        f"it is XML (<{local_name(root)}>), but neither HWPML nor a statute from the Open API"
+    )
+
+
+def _cut(lines: Lines, name: str, title: str = "") -> Reading:
+    from danseo.structure.cut import cut
+
+    if not any(lines.texts):
+        raise UnreadableError("it has no text (only pictures?)")
+    return Reading(cut(lines, name, title))

@@ -1,56 +1,123 @@
 """Markdown: a statute if it is laid out as one, else a note."""
 
-from danseo.errors import UnreadableError
-from danseo.model import Document, Reading
+import re
+
+from danseo.errors import InputError, UnreadableError
+from danseo.model import Document, Fields
 from danseo.readers.front_matter import Value, read_front_matter, strings
+from danseo.readers.open_api import PICTURE
+from danseo.readers.records import groups
 from danseo.structure import ids
+from danseo.structure.cut import official, statutes
 from danseo.structure.dates import iso_date, unpadded
-from danseo.structure.lines import Lines, split
-from danseo.structure.marks import find_marks
-from danseo.structure.outline import outline
-from danseo.structure.statute import fill
+from danseo.structure.lines import Lines, split, tidy
+from danseo.structure.sections import note
+
+Matter = dict[str, Value]
+
+_OFFICIAL_KEYS = frozenset(
+    "제목 법령MST 법령ID 법령구분 법령구분코드 공포일자 공포번호 시행일자 상태 출처 첨부파일".split()
+)
+_TABLE_RULE = re.compile(r"[|:\s-]+")
 
 
-def read_markdown(text: str, name: str) -> Reading:
+def read_markdown(text: str, name: str) -> list[Document]:
     source = split(text)
     matter, start = read_front_matter(source)
-    if "법령구분" not in matter:
-        raise UnreadableError("only statute Markdown is read")
-    lines = _without_markup(source, start)
-    document = _described(matter)
-    fill(document, lines, outline(find_marks(lines), lines), len(lines.texts), name)
-    return Reading([document])
+    readers = _readers(matter)
+    source[:start] = [""] * start
+    tags: list[str] = []
+    if _text(matter, "제목") and _text(matter, "법령구분", "법령ID"):
+        documents = [official(_described(matter), _without_markup(source), name)]
+        matter = {key: value for key, value in matter.items() if key not in _OFFICIAL_KEYS}
+    else:
+        from danseo.readers.commonmark import analyse
+
+        layout = analyse(source)
+        title, tags = _text(matter, "title", "제목"), layout.tags
+        plain = _without_markup(source, layout.lines, layout.titles)
+        documents = statutes(plain, name, title) or [note(layout.lines, name, title, layout.titles)]
+        if len(documents) == 1 and documents[0].kind == "statute":
+            _take_dates(documents[0], matter)
+    for document in documents:
+        document.readers = readers
+        document.fields = _fields(matter, tags)
+        document.aliases += strings(matter.get("aliases", [])) if len(documents) == 1 else []
+    return documents
 
 
-def _without_markup(source: list[str], start: int) -> Lines:
-    texts = [line and line.strip().replace("**", "").replace("\\.", ".") for line in source[start:]]
-    headings = {}
-    for index in [index for index, line in enumerate(texts) if line and line[0] == "#"]:
-        hashes, _, texts[index] = texts[index].partition(" ")
-        headings[index] = len(hashes)
-    return Lines(texts, numbers=range(start + 1, len(source) + 1), headings=headings)
+def _text(matter: Matter, *keys: str) -> str:
+    return next(filter(None, (" ".join(strings(matter.get(key, ""))) for key in keys)), "")
 
 
-def _described(matter: dict[str, Value]) -> Document:
-    def text(key: str) -> str:
-        return " ".join(strings(matter.get(key, "")))
+def _readers(matter: Matter) -> list[str]:
+    try:
+        return groups(matter["readers"]) if "readers" in matter else []
+    except InputError as error:
+        raise UnreadableError(f"in the front matter, {error}") from None
 
-    listed = matter.get("첨부파일", [])
-    return Document(
-        id=ids.prefix(text("제목")),
+
+def _fields(matter: Matter, inline_tags: list[str]) -> Fields:
+    fields: Fields = {}
+    for key, value in matter.items():
+        if isinstance(value, dict):
+            fields |= {f"{key}.{inner}": item for inner, item in _fields(value, []).items()}
+        elif (texts := strings(value)) and key != "readers":
+            fields[key] = texts[0] if isinstance(value, str) else [*texts]
+    listed = matter.get("tags", [])
+    typed = listed.replace(",", " ").split() if isinstance(listed, str) else strings(listed)
+    if tags := [tag.lstrip("#") for tag in typed] + inline_tags:
+        fields["tags"] = [*dict.fromkeys(tags)]
+    return fields
+
+
+def _without_markup(
+    source: list[str], parsed: Lines | None = None, titles: dict[int, str] | None = None
+) -> Lines:
+    """A statute's lines as other formats give them. Official Markdown is regular enough to need no parser."""
+    texts = [line and line.strip().replace("**", "").replace("\\.", ".") for line in source]
+    lines = Lines(texts, numbers=range(1, len(texts) + 1))
+    if parsed and titles is not None:
+        lines.texts = [titles.get(at) or tidy(text) for at, text in enumerate(texts)]
+        lines.texts = [
+            "" if _TABLE_RULE.fullmatch(text) or not text.strip("=") else text for text in lines.texts
+        ]
+        lines.headings, lines.code = parsed.headings, parsed.code
+        return lines
+    for at in [
+        at for at, line in enumerate(texts) if line and (line[0] == "#" or "<img" in line or "</img" in line)
+    ]:
+        hashes, _, heading = texts[at].partition(" ")
+        if hashes.strip("#"):
+            texts[at] = PICTURE.sub("", texts[at]).strip()
+        else:
+            texts[at], lines.headings[at] = heading.strip(), len(hashes)
+    return lines
+
+
+def _described(matter: Matter) -> Document:
+    title = _text(matter, "제목")
+    document = Document(
+        id=ids.prefix(title),
         kind="statute",
-        title=text("제목"),
-        rank=text("법령구분") or None,
-        law_id=unpadded(text("법령ID")),
-        promulgated=iso_date(text("공포일자")),
-        number=unpadded(text("공포번호")),
-        effective=iso_date(text("시행일자")),
-        annexes={
-            ids.annex(str(a["별표구분"]), int(str(a["별표번호"])), int(str(a["별표가지번호"]))): str(
-                a["제목"]
-            )
-            for a in listed
-            if isinstance(a, dict)
-        },
-        fields={"소관부처": [*strings(matter.get("소관부처", ""))]},
+        title=title,
+        rank=_text(matter, "법령구분") or None,
+        law_id=unpadded(_text(matter, "법령ID")),
+        number=unpadded(_text(matter, "공포번호")),
     )
+    _take_dates(document, matter)
+    for annex in matter.get("첨부파일", []):
+        match annex:
+            case {"별표구분": str(label), "별표번호": str(number), "제목": str(heading)}:
+                branch = str(annex.get("별표가지번호") or "0")
+                if (number + branch).isdecimal() and 0 < len(number) < 9 and len(branch) < 9:
+                    document.annexes.setdefault(ids.annex(label, int(number), int(branch)), heading)
+    return document
+
+
+def _take_dates(document: Document, matter: Matter) -> None:
+    promulgated = iso_date(_text(matter, "공포일자", "개정일", "제정일", "promulgated"))
+    document.effective = iso_date(_text(matter, "시행일자", "시행일", "effective")) or document.effective
+    document.promulgated = promulgated or document.promulgated or document.effective
+    for passage in document.passages:
+        passage.version = document.version

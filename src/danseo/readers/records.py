@@ -29,13 +29,16 @@ class Batch:
         self._passages: dict[tuple[str, ...], dict[str, Passage]] = {}
         self._problems: list[str] = []
 
-    def add(self, record: Mapping[str, object], line: int | None = None) -> None:
+    def add(self, record: object, line: int | None = None) -> None:
+        """Checks and adds a mapping."""
         try:
-            self._add(msgspec.convert(record, _Record), line)
-        except msgspec.ValidationError as error:
+            checked = msgspec.convert(record, _Record)
+            msgspec.json.encode(checked, enc_hook=str)  # half of a surrogate pair could not be stored
+            self.add_decoded(checked, line)
+        except (msgspec.MsgspecError, UnicodeError, TypeError, RecursionError) as error:
             raise InputError(str(error)) from None
 
-    def _add(self, record: _Record, line: int | None) -> None:
+    def add_decoded(self, record: _Record, line: int | None) -> None:
         given = record.id if record.beir_id is None else record.beir_id
         id_ = "" if given is None else normalize("NFC", str(given))
         if not id_.strip():
@@ -59,7 +62,7 @@ class Batch:
             source=Source(self._name, None, line),
         )
 
-    def skip(self, place: str, cause: Exception) -> None:
+    def skip(self, place: str, cause: str) -> None:
         self._problems.append(f"{place}: {cause}")
 
     def documents(self) -> list[Document]:
@@ -92,16 +95,34 @@ def from_records(records: Iterable[Mapping[str, object]], name: str | None = Non
     return batch.documents()
 
 
+def read_json_array(records: list[object], name: str) -> Reading:
+    batch = Batch(name)
+    for position, record in enumerate(records, 1):
+        try:
+            batch.add(record)
+        except InputError as error:
+            batch.skip(f"record {position}", str(error))
+    return batch.reading()
+
+
+def starts_with_record(data: bytes) -> bool:
+    """Whether the first line is a record in UTF-8."""
+    try:
+        return data.startswith(b"{") and bool(msgspec.json.decode(BytesIO(data).readline(), type=_Record))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return False
+
+
 def read_json_lines(utf8: bytes, name: str) -> Reading:
-    """Lets UnicodeDecodeError through, for the caller to transcode the file."""
+    """Lets UnicodeDecodeError through: the file is in another encoding."""
     batch = Batch(name)
     parse = msgspec.json.Decoder(_Record).decode
     for number, line in enumerate(BytesIO(utf8), 1):
         try:
-            batch._add(parse(line), number)
+            batch.add_decoded(parse(line), number)
         except (msgspec.DecodeError, InputError, RecursionError) as error:
             if line.strip():
-                batch.skip(f"line {number}", error)
+                batch.skip(f"line {number}", str(error))
     return batch.reading()
 
 

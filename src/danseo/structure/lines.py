@@ -16,6 +16,8 @@ class Lines(Struct):
     numbers: Sequence[int] | None = None
     headings: dict[int, int] = field(default_factory=dict)
     """Index to level of the lines that the format itself marks as headings."""
+    code: set[int] = field(default_factory=set)
+    """Indexes of the lines inside code blocks, where nothing is a heading."""
 
     def source(self, file: str, index: int) -> Source:
         return Source(
@@ -27,6 +29,10 @@ class Lines(Struct):
     def joined(self, start: int, stop: int) -> str:
         """The text of these lines, without the blank ones."""
         return "\n".join(filter(None, self.texts[start:stop]))
+
+    def before(self, index: int) -> str:
+        """The nearest line above this one that is not blank."""
+        return next((self.texts[at] for at in range(index - 1, -1, -1) if self.texts[at]), "")
 
 
 def split(text: str) -> list[str]:
@@ -40,7 +46,7 @@ def split(text: str) -> list[str]:
 
 def tidy(text: str) -> str:
     """One line in NFC, with single spaces."""
-    return normalize("NFC", " ".join(text.split()))
+    return normalize("NFC", " ".join(text.split())).strip("\ufeff\u200b ")
 
 
 def row(cells: Iterable[str]) -> str:

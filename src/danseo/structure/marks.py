@@ -9,30 +9,36 @@ from danseo.structure import ids
 from danseo.structure.dates import iso_date, unpadded
 from danseo.structure.lines import Lines
 
-DIVISIONS = "편장절관속"
-_ENGLISH_DIVISIONS = {"part": 0, "chapter": 1, "section": 2, "subsection": 3}
-_FIRST_LETTERS = frozenset("제第부附별[<【〔(■APCS")
-_CLOSERS = {"(": ")", "（": "）", "[": "]", "【": "】", "〔": "〕", "<": ">"}
+_DEPTHS = {"편": 0, "장": 1, "절": 2, "관": 3, "속": 4, "編": 0, "章": 1, "節": 2, "款": 3}
+_ENGLISH_DEPTHS = {"part": 0, "chapter": 1, "section": 2, "subsection": 3, "sub-section": 3}
+_FIRST_LETTERS = frozenset("제第부附별[<〈【〔(■APCS")
+_CLOSERS = {"(": ")", "（": "）", "[": "]", "【": "】", "〔": "〕"}
 _LONGEST_TITLE = 200
 
-_NUMBERED = re.compile(r"[제第] ?(\d{1,4}) ?([조條편장절관속])(?: ?의 ?(\d{1,3}))?")
+_NUMBERED = re.compile(
+    r"[제第] ?(\d{1,4})(?:-(\d{1,3}))? ?([조條편장절관속編章節款])(?: ?의 ?(\d{1,3}))?+(?![제에의를중부,ㆍ])"
+)
 _ENGLISH_ARTICLE = re.compile(r"(?:Article|ARTICLE) (\d{1,4})(?:-(\d{1,3}))?\.?(?= |\(|$)")
 _ENGLISH_DIVISION = re.compile(
-    r"(part|chapter|section|sub-?section) (?:[IVXL]{1,7}|\d{1,3})(?:-\d{1,2})?\.?(?: (?-i:[A-Z])|$)", re.I
+    r"(part|chapter|section|sub-?section) ([IVXL]{1,7}|\d{1,3})(?:-\d{1,2})?\.?(?: (?-i:[A-Z])|$)",
+    re.I | re.A,
 )
-_ADDENDUM = re.compile(r"[\[<【]?(?:부\s{0,9}칙|附\s{0,9}則|ADDEND(?:A|UM))[\]>】]?(?=\s{0,9}(?:[(<\[〈]|$))")
-_PROMULGATION = re.compile(r"(?:제 ?|No\. ?)(\d[\d-]{0,12})")
+_ADDENDUM = re.compile(
+    r"[\[<【]?(?:부\s{0,9}칙|附\s{0,9}則|ADDEND(?:A|UM)|Addend(?:a|um))[\]>】]?"
+    r"(?=\s{0,9}(?:[(<\[〈（.·…]|\d{1,4}$|$)|[^<]{0,100}<제\d)"
+)
+_PROMULGATION = re.compile(r"제 ?(\d[\d-]{0,12}) ?호|No\. ?(\d[\d-]{0,12})")
 _ANNEX = re.compile(
-    r"(?:■ ?(?P<law>[^\[]{0,120}))?(?P<open>[\[<【〔(])? ?(?P<label>별 ?표|별 ?지|서식|별도|부록|별첨) ?"
+    r"(?:■ ?(?P<law>[^\[]{0,120}))?(?P<open>[\[<〈【〔(])? ?(?P<label>별 ?표|별 ?지|서식|별도|부록|별첨) ?"
     r"(?:서식)? ?제? ?(?P<number>\d{1,4})? ?호? ?(?:[의-] ?(?P<branch>\d{1,3}))? ?호? ?(?:서식)?"
-    r"(?(open) ?[\]>】〕)]|$)"
+    r"(?(open) ?[\]>〉】〕)]|(?=$|<|\. |: ))"
 )
 # What follows a number when a sentence merely starts with a citation.
 _CITING = re.compile(
-    r"[,ㆍ·~]|(?:중|및|또는|내지|부터|까지|단서|본문|전단|후단|각 ?호|각 ?항|외의|등|에|의|를|을|은|는|와|과|으?로"
-    r"|에서|에는|앞에|다음에|관련|참조)(?![가-힣])|제 ?\d{1,4} ?[항호조편장절관]|[a-z]"
+    r"[,ㆍ~)]|·(?![· ])|(?:중|및|또는|내지|부터|까지|단서|전단|후단|등|에|의|를|을|은|는|와|과|으?로"
+    r"|에서|에는|에도|앞에|다음에|관련|참조)(?![가-힣])|제 ?\d{1,4} ?[항호조편장절관]|각 ?[호항]|본문|[a-z]"
 )
-_NOTE = re.compile(r"[<\[](?:개정|신설|전문개정|본조신설|제목개정|삭제)[^<>\[\]]{0,300}[>\]]")
+_NOTE = re.compile(r"[<\[](?:[가-힣]{0,4}(?:개정|신설|삭제)|종전|시행일|Amended)[^<>\[\]]{0,300}[>\]]")
 
 
 class Mark(Struct, gc=False):
@@ -41,7 +47,7 @@ class Mark(Struct, gc=False):
     kind: Literal["article", "division", "addendum", "annex"]
     index: int
     label: str
-    """A local id; for a division, its whole heading."""
+    """`제3조의2`, `제1장`, `별표18`, `부칙2025-12-01제454호`."""
     title: str = ""
     rest: str = ""
     """Text that follows the heading on the same line."""
@@ -52,18 +58,19 @@ class Mark(Struct, gc=False):
 
 
 def find_marks(lines: Lines) -> list[Mark]:
-    found = (
-        mark(line, index) for index, line in enumerate(lines.texts) if line and line[0] in _FIRST_LETTERS
-    )
-    return [each for each in found if each]
+    found = (mark(line, at) for at, line in enumerate(lines.texts) if line and line[0] in _FIRST_LETTERS)
+    return [each for each in found if each and each.index not in lines.code]
 
 
 def mark(line: str, index: int = 0) -> Mark | None:
+    """The heading that a line would be, taken alone."""
     if found := _NUMBERED.match(line):
         after = line[found.end() :]
-        if found[2] in "조條":
-            return _article(index, int(found[1]), int(found[3] or 0), after)
+        if found[3] in "조條":
+            return _article(index, int(found[1]), int(found[2] or found[4] or 0), after)
         return _division(index, found, after)
+    if line.startswith("제"):
+        return None
     if found := _ADDENDUM.match(line):
         return _addendum(index, line[found.end() :].strip())
     if found := _ANNEX.match(line):
@@ -71,15 +78,16 @@ def mark(line: str, index: int = 0) -> Mark | None:
     if found := _ENGLISH_ARTICLE.match(line):
         return _article(index, int(found[1]), int(found[2] or 0), line[found.end() :])
     if (found := _ENGLISH_DIVISION.match(line)) and len(line) < _LONGEST_TITLE and line[-1] != ".":
+        word, number, *name = without_notes(line).split(" ", 2)
         return Mark(
-            "division", index, line, number=(_ENGLISH_DIVISIONS[found[1].lower().replace("-", "")], 0)
+            "division", index, f"{word} {number}", "".join(name), "", (_ENGLISH_DEPTHS[word.lower()], 0)
         )
     return None
 
 
-def without_notes(heading: str) -> str:
-    """A heading without its editorial notes, such as `<개정 2013. 4. 5.>`."""
-    return " ".join(_NOTE.sub(" ", heading).split())
+def without_notes(text: str) -> str:
+    """A line without its editorial notes, such as `<개정 2013. 4. 5.>`."""
+    return " ".join(_NOTE.sub(" ", text).split())
 
 
 def _article(index: int, number: int, branch: int, after: str) -> Mark | None:
@@ -88,8 +96,11 @@ def _article(index: int, number: int, branch: int, after: str) -> Mark | None:
         rest = after
         if "가" <= rest[:1] <= "힣" and not rest.startswith("삭제"):
             return None
+    spaced = rest.startswith(" ")
     rest = rest.strip()
-    if rest and _CITING.match(rest) and not (title and rest[0] == "제"):
+    # After a title, `제5조에 따른 …` or `관련 부서는 …` opens the article's own first sentence.
+    own = title and (rest.startswith("제") or (spaced and rest.startswith(("관련 ", "각", "본문"))))
+    if rest and not own and _CITING.match(rest) and not (title and rest[0].isascii() and rest[0].isalpha()):
         return None
     return Mark("article", index, ids.article(number, branch), title, rest, (number, branch))
 
@@ -97,37 +108,45 @@ def _article(index: int, number: int, branch: int, after: str) -> Mark | None:
 def _bracketed(text: str) -> tuple[str, str]:
     """Splits `(title) rest`. Titles hold brackets of their own: `(인력(人力) 운반)`."""
     closer = _CLOSERS.get(text[:1])
-    if not closer or text[0] == "<" or text.startswith(("[종전", "[제")):
+    if not closer or text.startswith(("[종전", "[제")):
         return "", text
     end = text.find(closer, 0, _LONGEST_TITLE)
     while end > 0 and text.count(text[0], 0, end) > text.count(closer, 0, end + 1):
         end = text.find(closer, end + 1, _LONGEST_TITLE)
-    if end < 0 and text.endswith(closer) and len(text) < _LONGEST_TITLE:
-        end = len(text) - 1
+    if end < 0:
+        end = text.rfind(closer, 0, _LONGEST_TITLE)
     return (" ".join(text[1:end].split()), text[end + 1 :]) if end > 0 else ("", text)
 
 
 def _division(index: int, found: re.Match[str], after: str) -> Mark | None:
     name = without_notes(after)
     glued = "가" <= after[:1] <= "힣"
-    if glued or _CITING.match(name) or name.endswith("다.") or len(name) > _LONGEST_TITLE:
+    citing = _CITING.match(name) and not name.startswith("관련") and name.split()[0] not in ("의", "등", "과")
+    if glued or citing or name.endswith("다.") or len(name) > _LONGEST_TITLE:
         return None
-    label = f"제{found[1]}{found[2]}" + (f"의{found[3]}" if found[3] else "")
-    return Mark("division", index, f"{label} {name}".strip(), number=(DIVISIONS.index(found[2]), 0))
+    label = f"제{found[1]}{found[3]}" + (f"의{found[4]}" if found[4] else "")
+    return Mark("division", index, label, name, number=(_DEPTHS[found[3]], 0))
 
 
 def _addendum(index: int, after: str) -> Mark | None:
-    if after.endswith("다.") or len(after) > 2 * _LONGEST_TITLE:
+    if after.endswith("다.") and not iso_date(after.partition(">")[0].partition(")")[0]):
         return None
-    amending, bracket, stamp = after.rpartition("<")
+    rest = ""
+    if after.endswith("다."):  # `부칙 <2020. 1. 1.> 이 규정은 …부터 시행한다.`
+        after, _, rest = after.partition(">" if after.startswith("<") else ")")
+    before, bracket, inside = after.rpartition("<")
+    stamp, _, behind = inside.partition(">")
     number = _PROMULGATION.search(stamp)
-    label = ids.addendum(iso_date(stamp), unpadded(number[1]) if number else None)
-    return Mark("addendum", index, label, _bracketed(amending.strip())[0] if bracket else "")
+    label = ids.addendum(iso_date(stamp), unpadded(number[1] or number[2]) if number else None)
+    amending = _bracketed(before.strip() or behind.strip())[0] if bracket else ""
+    return Mark("addendum", index, label, amending, rest.strip())
 
 
 def _annex(index: int, found: re.Match[str], after: str) -> Mark | None:
-    title = without_notes(after)
-    if "가" <= after[:1] <= "힣" and _CITING.match(after) or title.endswith("다."):
+    title = without_notes(after).lstrip(".: ")
+    if (_CITING.match(title) and not title.startswith("관련 ")) or title.endswith("다."):
+        return None
+    if not (found["open"] or found["number"] or found["label"].startswith("별표")):
         return None
     label = ids.annex(found["label"].replace(" ", ""), int(found["number"] or 0), int(found["branch"] or 0))
     return Mark("annex", index, label, title, law=(found["law"] or "").strip())

@@ -1,0 +1,130 @@
+"""CSV and TSV: one record to a row."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+from danseo.errors import InputError, UnreadableError
+from danseo.model import Reading
+from danseo.readers.limits import FILE_BYTES
+from danseo.readers.records import Batch
+from danseo.structure.lines import row, tidy
+
+_DELIMITERS = ",\t;|"
+_ROLES = {
+    "_id": "id", "id": "id", "text": "text", "본문": "text", "내용": "text",
+    "title": "title", "제목": "title", "readers": "readers",
+}  # fmt: skip
+_NUMBER = re.compile(r"[-+]?\d[\d.,]{0,30}%?")
+_SAMPLE_ROWS = 30
+
+
+def has_record_header(text: str) -> bool:
+    """Whether the first line names an id and a text column, whatever the file is called."""
+    names = re.split(f"[{_DELIMITERS}]", text[:500].partition("\n")[0].lstrip("\r"))
+    return not text.startswith("|") and {"id", "text"} <= {_role(name.strip('"\r ')) for name in names}
+
+
+def read_delimited(text: str, name: str) -> Reading:
+    csv.field_size_limit(FILE_BYTES)
+    delimiter, header_line = _layout(text[:200_000])
+    batch = Batch(name)
+    header: list[str] = []
+    count = 0
+    for line, cells in _rows(text, delimiter):
+        if isinstance(cells, str):
+            batch.skip(f"line {line}", cells)
+        elif line == header_line:
+            header = [tidy(cell) for cell in cells]
+            _check_unique(header)
+        elif line > header_line and [tidy(cell) for cell in cells[: len(header)]] != (header or None):
+            count += 1
+            try:
+                batch.add(_record(header, cells, f"{name}#{count}"), line)
+            except InputError as error:
+                batch.skip(f"line {line}", str(error))
+    return batch.reading()
+
+
+def _role(column: str) -> str | None:
+    return _ROLES.get(column.lower())
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row that is not empty, or what is wrong with it, and the line where it starts."""
+    source = StringIO(text, newline=None).readlines()
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if delimiter == "\t" and reader.line_num == line:  # TSV is often written without quoting
+                yield line, source[line - 1].rstrip("\n").split("\t")
+            else:
+                yield line, f"a quote is unpaired, so the text up to line {reader.line_num} is not read"
+            continue
+        if any(map(str.strip, cells)):
+            yield line, cells
+
+
+def _layout(sample: str) -> tuple[str, int]:
+    """The delimiter, and the line of the header, which may stand under title rows. 0 if there is none."""
+    candidates = []
+    for delimiter in _DELIMITERS:
+        rows = [
+            (line, [tidy(cell) for cell in cells])
+            for line, cells in islice(_rows(sample, delimiter), _SAMPLE_ROWS)
+            if isinstance(cells, list)
+        ]
+        if not rows:
+            continue
+        width, agreeing = Counter(len(cells) for _, cells in rows).most_common(1)[0]
+        named, line, cells = max(((sum(map(bool, map(_role, cells))), -line, cells) for line, cells in rows))
+        if named < min(2, width) or not named:
+            widest = max(sum(map(bool, cells)) for _, cells in rows)
+            line, cells = next(
+                (-line, cells) for line, cells in rows if sum(map(bool, cells)) >= min(2, widest)
+            )
+            named = sum(map(bool, map(_role, cells)))
+        is_header = named or (width > 1 and len(rows) > 1 and not any(map(_NUMBER.fullmatch, cells)))
+        candidates.append(((named, width > 1, agreeing), delimiter, -line if is_header else 0))
+    if not candidates:
+        raise UnreadableError("it has no rows that can be read (is a quote unpaired?)")
+    return max(candidates, key=lambda candidate: candidate[0])[1:]
+
+
+def _check_unique(header: list[str]) -> None:
+    for column, uses in Counter(filter(None, header)).items():
+        if uses > 1 and _role(column):
+            raise UnreadableError(f"the header has the column {column!r} twice")
+
+
+def _record(header: list[str], cells: list[str], fallback_id: str) -> dict[str, object]:
+    if not header:
+        return {"id": fallback_id, "text": row(cells)}
+    if any(map(str.strip, cells[len(header) :])):
+        raise InputError(
+            f"{len(cells)} cells under {len(header)} columns; put quotes round text that holds the delimiter"
+        )
+    roles = list(map(_role, header))
+    if "readers" in roles[len(cells) :]:
+        raise InputError("the row ends before its `readers` cell")
+    record: dict[str, object] = {}
+    metadata: dict[str, str] = {}
+    for position, (column, role, cell) in enumerate(
+        zip(header, roles, map(str.strip, cells), strict=False), 1
+    ):
+        if role and role not in record:
+            record[role] = cell or (None if role == "readers" else "")
+        elif cell:
+            column = column or f"column {position}"
+            metadata[f"{column} {position}" if column in metadata else column] = cell
+    record.setdefault("id", fallback_id)
+    record.setdefault("text", "\n".join(f"{column}: {cell}" for column, cell in metadata.items()))
+    return record | {"metadata": metadata}

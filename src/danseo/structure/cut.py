@@ -1,0 +1,133 @@
+"""Tells statutes from notes, and hands the lines to the statute parser or the section cutter."""
+
+from bisect import bisect_left
+from itertools import pairwise
+
+from danseo.model import Document, Passage
+from danseo.structure.contents import without_contents
+from danseo.structure.cover import describe, find_title, names_a_rule, title_from_name, title_of
+from danseo.structure.ids import Numbering, prefix
+from danseo.structure.lines import Lines
+from danseo.structure.marks import Mark, find_marks
+from danseo.structure.outline import follows, outline
+from danseo.structure.rulebook import rule_starts
+from danseo.structure.sections import note, split_long
+from danseo.structure.statute import fill
+
+
+def cut(lines: Lines, name: str, title: str = "") -> list[Document]:
+    """The statutes in these lines, or else one note, which goes by `title` if there is one."""
+    return statutes(lines, name) or [note(lines, name, title)]
+
+
+def official(document: Document, lines: Lines, name: str) -> Document:
+    """Fills a statute whose format has already described it."""
+    marks = find_marks(lines)
+    marked = any(mark.kind == "article" and mark.index in lines.headings for mark in marks)
+    headings = outline(marks, lines, trust_format=marked)
+    stop = headings[0].index if headings else len(lines.texts)
+    preamble = describe(document.title, lines.texts[:stop])[1]
+    _add_preamble(document, lines, preamble, name)
+    fill(document, lines, headings, len(lines.texts), name)
+    return document
+
+
+def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
+    """The statutes in these lines. None if they only quote or discuss articles, or interleave two laws'."""
+    marks = find_marks(lines)
+    if not any(mark.kind in ("article", "annex") for mark in marks):
+        return []
+    marks, lines = without_contents(marks, lines)
+    places = [mark.index for mark in marks]
+    documents: list[Document] = []
+    outlines: list[list[Mark]] = []
+    numbering = Numbering()
+    for start, stop in pairwise([*rule_starts(marks, lines), len(lines.texts)]):
+        headings = outline(marks[bisect_left(places, start) : bisect_left(places, stop)], lines)
+        opening = headings[0].index if headings else stop
+        if documents:
+            title = _later_title(lines, start, opening, documents[0].title)
+        else:
+            title = _first_title(lines, headings, opening, title) or title_from_name(name)
+        document, preamble = describe(title, lines.texts[start:opening])
+        if repeat := numbering.unique(f"{document.id} {document.version} ").rpartition(" ")[2]:
+            document.id += repeat
+        _add_preamble(document, lines, [start + at for at in preamble], name)
+        fill(document, lines, headings, stop, name)
+        documents.append(document)
+        outlines.append(headings)
+    return documents if outlines[0] and _are_statutes(documents, outlines, lines) else []
+
+
+def _first_title(lines: Lines, headings: list[Mark], opening: int, given: str) -> str:
+    if headings and headings[0].law:
+        return headings[0].law
+    found = find_title(lines, 0, opening)
+    if found is not None and not names_a_rule(given):
+        return title_of(lines.texts[found])
+    first = title_of(next(filter(None, lines.texts[:opening]), ""))
+    return given or (first if len(first) < 60 and first[-1:].isalpha() else "")
+
+
+def _later_title(lines: Lines, start: int, opening: int, book: str) -> str:
+    if start == opening:
+        return book
+    title = title_of(lines.texts[start])
+    return title if title and find_title(lines, start, opening) is not None else f"{book} {title}".strip()
+
+
+def _add_preamble(document: Document, lines: Lines, indexes: list[int], name: str) -> None:
+    preamble = Lines([lines.texts[at] for at in indexes])
+    for number, (at, text) in enumerate(split_long(preamble, 0, len(indexes)), 1):
+        document.passages.append(
+            Passage(
+                id=f"{document.id}:전문" + (f"~{number}" if number > 1 else ""),
+                kind="section",
+                document=document.title,
+                title="전문",
+                text=text,
+                version=document.version,
+                source=lines.source(name, indexes[at]),
+            )
+        )
+
+
+def _are_statutes(documents: list[Document], outlines: list[list[Mark]], lines: Lines) -> bool:
+    first, opening = documents[0], outlines[0][0]
+    if opening.kind == "annex":  # an annex in a file of its own
+        above = lines.joined(0, opening.index)
+        return bool(first.passages and first.annexes) and (not above or prefix(above) == first.id)
+
+    runs = [_body_numbers(headings) for headings in outlines]
+    steps = [step for run in runs for step in pairwise(run)]
+    articles = sum(map(len, runs))
+    backwards = sum(after < before for before, after in steps)
+    repeated = articles - sum(len(set(run)) for run in runs)
+    reprints = sum("[시행일" in passage.text for each in documents for passage in each.passages)
+    if not articles or max(backwards, repeated - reprints) > max(1, 0.15 * articles):
+        return False
+    if first.rank:
+        return True
+
+    passages = [passage for each in documents for passage in each.passages]
+    framing = sum(len(passage.text) for passage in passages if passage.kind == "section")
+    structural = {mark.index for headings in outlines for mark in headings}
+    other_headings = len(lines.headings.keys() - structural) - len(documents)
+    consecutive = sum(follows(after, before) or after == before for before, after in steps)
+    if consecutive < 0.6 * len(steps) or other_headings > max(1, articles):
+        return False
+    from_one = runs[0][:1] == [(1, 0)]
+    mostly_articles = 2 * framing < sum(len(passage.text) for passage in passages)
+    if names_a_rule(first.title):
+        return from_one or (articles > 1 and mostly_articles)
+    return mostly_articles and (articles >= 10 or (from_one and articles >= 3))
+
+
+def _body_numbers(headings: list[Mark]) -> list[tuple[int, int]]:
+    numbers = []
+    for heading in headings:
+        if heading.kind in ("addendum", "annex"):
+            break
+        if heading.kind == "article":
+            numbers.append(heading.number)
+    return numbers
