@@ -3,38 +3,48 @@
 import re
 
 from danseo.citations.laws import Laws
-from danseo.citations.mention import OWN, Edge, Mention
+from danseo.citations.mention import Edge, Mention
 from danseo.citations.parts import part_span
 from danseo.model import Document, Passage
 
 _DELEGATES = re.compile(
-    r"(대통령령|총리령|[가-힣]{0,12}부령|[가-힣]{0,12}규칙)(?:[으이]?로|[이에]서?)? ?정[하한할함해]\w*"
+    r"(대통령령|총리령|(?<![가-힣])[가-힣]{0,16}?(?:부령|규칙))"
+    r"(?:으?로|이|에서?)? ?(?:따로 )?정[하한할함해][가-힣]{0,3}"
 )
+_QUOTES = re.compile(r"[^\"“\n]{0,25}에서 [\"“]")
+_ITEM = re.compile(r"\d|[가-힣]\.")
 
 
 def mark_fillers(mentions: list[Mention], text: str, laws: Laws) -> None:
-    """Flag the mentions in an article that may take up a delegation of the law they cite."""
-    parents = (laws.aliases.get("법"), laws.aliases.get("영"))
+    """Flag the mentions in an article that may take up a delegation of the law they cite.
+
+    They quote the delegating words, or stand in a paragraph's own sentence. Those in an item or a
+    parenthesis only refer to the parent law.
+    """
+    seen = set()
     for mention in mentions:
-        if mention.law != OWN and mention.law in parents and mention.unit[0] == "제" and not mention.unsure:
+        if mention.law not in laws.parents or mention.unit[0] != "제" or mention.unsure or mention.last:
+            continue
+        line = text.rfind("\n", 0, mention.start) + 1
+        near = max(line, mention.start - 500)
+        aside = text.count("(", near, mention.start) > text.count(")", near, mention.start)
+        cited = mention.law, mention.unit, mention.paragraph
+        if cited not in seen and (not (aside or _ITEM.match(text, line)) or _QUOTES.match(text, mention.end)):
             mention.fills = True
+            seen.add(cited)
 
 
 def delegation(mention: Mention, filler: Passage, home: Document, cited: Passage) -> Edge | None:
-    """The edge from `cited` to `filler`, if the part cited leaves something to an instrument like `home`."""
-    span = part_span(cited.text, mention.paragraph)
-    if not span:
+    """The edge from `cited` to `filler`, if `cited` leaves something to an instrument like `home`.
+
+    Its text is the delegating words: those of the part cited or, if it has none, the article's last,
+    which commonly leave "whatever else is needed" to the decree.
+    """
+    decree = (home.rank or home.title).endswith(("대통령령", "시행령"))
+    offers = [words for words in _DELEGATES.finditer(cited.text) if (words[1] == "대통령령") == decree]
+    if not offers:
         return None
-    for words in _DELEGATES.finditer(cited.text, *span):
-        if (words[1] == "대통령령") == (home.rank == "대통령령"):
-            return Edge(
-                cited.id,
-                filler.id,
-                "delegates",
-                "resolved",
-                words[0],
-                words.span(),
-                mention.paragraph,
-                mention.item,
-            )
-    return None
+    start, end = part_span(cited.text, mention.paragraph, mention.item) or (0, 0)
+    words = next((words for words in offers if start <= words.start() < end), offers[-1])
+    part = mention.paragraph, mention.item
+    return Edge(cited.id, filler.id, "delegates", "resolved", words[0], words.span(), *part)

@@ -14,12 +14,13 @@ from danseo.model import Document, Passage
 from danseo.structure.ids import prefix
 
 _HISTORY = re.compile(
-    r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전|본조|전문|제목|법률 제|대통령령 제|\d{4}|단순위헌|헌법불합치|한정위헌)[^\[\]\n]{0,600}+\]"
-    r"|\[시행일[^\[\]\n]{0,200}+\][^\n]*+|<(?:개정|신설|종전)[^<>\n]{0,600}+>"
+    r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전|법률 제|대통령령 제|\d{4}|단순위헌|헌법불합치|한정위헌)"
+    r"[^\[\]\n]{0,600}+\]|\[시행일[^\[\]\n]{0,200}+\][^\n]*+"
 )
 _AMENDMENT = re.compile(r"(?:일부를|중) ?다음과 ?같이 ?개정한다")
 _NUMBERING = re.compile(
-    r"\s*(?:제\d+조 ?\([^()]*\) ?)?(?:[①-⑳㉑-㊿]|<\d+>|\(\d+\)|\d+\.)? ?(?:\([^()]*\) ?)?(?:(?:법률|\S*령) ?제\d+호 ?)?"
+    r"\s*+(?:제\d+조 ?\([^()]*\) ?)?(?:[①-⑳㉑-㉟㊱-㊿]|<\d+>|\(\d+\)|\d+\.)? ?(?:\([^()]*\) ?)?"
+    r"(?:(?:법률|\S{0,20}령) ?제\d+호 ?)?"
 )
 _AMENDED_BY = re.compile(r"부칙 ?\((.+)\)")
 _CITES = re.compile(r"\d\s?조|별[표지]")
@@ -57,15 +58,18 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
     laws = Laws(prefix(document.title), (p.text for p in document.passages if p.kind == "article"))
     scanner = Scanner(laws, DRAFTED if document.rank else TYPED)
     articles: list[str] = []
-    found = []
+    found: list[list[Mention]] = []
     for passage in document.passages:
         local = passage.id[len(document.id) + 1 :]
         text = _HISTORY.sub(_blank, passage.text) if "[" in passage.text else passage.text
-        if passage.kind == "addendum":
+        if passage.kind == "addendum" and "조" not in text and "별" not in text:
+            mentions = []
+        elif passage.kind == "addendum":
             mentions = _find_in_addendum(text, passage, local, scanner, laws)
         elif passage.kind == "article":
             mentions = scanner.scan(text, OWN, local, articles, is_penalty(passage.title))
-            mark_fillers(mentions, text, laws)
+            if mentions and laws.parents:
+                mark_fillers(mentions, text, laws)
             articles.append(local)
         else:
             mentions = scanner.scan(passage.title, OWN)
@@ -107,12 +111,13 @@ def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner,
 def _amendments(text: str, law: str, scanner: Scanner) -> list[Mention]:
     """Unquoted articles are the ones amended. Quoted wording says nothing sure about today's text."""
     mentions = scanner.scan(text, law)
+    straight = text.replace("“", '"').replace("”", '"')
     at, quotes = 0, 0
     for mention in mentions:
         if (line := text.rfind("\n", at, mention.start)) >= 0:
             at, quotes = line, 0
-        gap, at = text[at : mention.start], mention.start
-        quotes += gap.count('"') + gap.count("“") + gap.count("”")
+        quotes += straight.count('"', at, mention.start)
+        at = mention.start
         if quotes % 2 or mention.law != law:
             mention.unsure = True
         else:

@@ -1,32 +1,36 @@
 """The written form of a list of provisions, such as `제2조제1항ㆍ제3항 및 제5조부터 제7조까지`."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from danseo.citations.mention import EdgeKind
+from danseo.structure import ids
 
 DOTS = "ㆍ·‧•・･⋅"
-CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳㉑㉒㉓㉔㉕㉖㉗㉘㉙㉚㉛㉜㉝㉞㉟㊱㊲㊳㊴㊵㊶㊷㊸㊹㊺㊻㊼㊽㊾㊿"
-AND = rf"(?:[,{DOTS}]|및|또는|혹은|그리고|[와과나]|이나)"
-_TO = r"(?:부터|내지|[~∼～])"
+CIRCLED = "".join(map(chr, [*range(0x2460, 0x2474), *range(0x3251, 0x3260), *range(0x32B1, 0x32C0)]))
+"""① to ㊿."""
+AND = rf"(?:[,{DOTS}와과나]|및|또는|혹은|그리고|이나)"
+PARENTHESES = re.compile(r" ?\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)")
+"""Round brackets on one line, three deep at most."""
 
+_TO = r"(?:부터|내지|[~∼～])"
 _N = r"\d{1,4}+"
 # `제3조의 2배` is no branch, but `제3조의 2에` is one typed with a space.
 _BRANCH = rf"(?:의(?:{_N}| {_N}(?=제\d|[에의를을와과는은]|부터|까지|서식|[^\w.%]|\.(?!\d)|$)))?+"
-_JO = rf"\s?조(?![합사정선건직달립]| ?원(?![칙문])){_BRANCH}"
+_JO = rf"\s?조(?![합사정선건직달립]| ?원(?:[을이은의에으]|(?![가-힣]))){_BRANCH}"
+_LETTER = "[가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허고노도로모보소오조초코토포호]"
 _ANNEX = (
-    rf"별(?:표(?:\s?제?{_N}(?:호(?!\s?[가-하]목))?{_BRANCH}|(?![시준]))"
+    rf"별(?:표(?:\s?(?:제{_N}호|{_N}){_BRANCH}|(?![시준]))"
     rf"|지\s?(?:제?\s?{_N}{_BRANCH}\s?호{_BRANCH}(?:의?\s?서식)?|서식(?:\s?제?{_N}호?)?))"
 )
-_LETTER = "[가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허고노도로모보소오조초코토포호]"
-_SAME = r"(?:같은\s?|동)(?:조(?![가-힣])|조(?=[제에의를와는])|항(?![가-힣])|항(?=[제에의을과은]))"
-_THIS = r"이(?<![가-힣]이) 조(?=\s?제\d)"
-_BEFORE = r"전(?<![가-힣]전)\d?조(?=[제에의를와는 ])(?!의 (?:발생|감지)|등)"
+_LEVEL = r"[조항](?:(?![가-힣])|(?=[제에의를을와과는은]))"
+_SAME = rf"같은\s?{_LEVEL}|동(?<![가-힣]동){_LEVEL}"
 _ASIDE = (
-    rf"각\s?[호목항](?:\s?외의\s?부분|의 어느 하나)?|본문|단서|전단|후단|까지|{_LETTER}목|\d\d?\)(?=[,{DOTS}]| 및)"
-    r"|같은 [호목]|의 (?:개정)?규정|의 제목|제목"
+    r"각\s?[호목항](?:\s?외의\s?부분|의 어느 하나)?|본문|단서|전단|후단|까지|같은 [호목]|의 (?:개정)?규정"
+    rf"|(?:의 )?제목|{_LETTER}목|\d\d?\)(?=[,{DOTS}]| 및)|제{_N}[편장절관](?:의{_N})?"
 )
-# Round brackets, three deep at most.
-PARENTHESES = re.compile(r"[ ]?\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)")
 
 
 class Grammar(NamedTuple):
@@ -37,26 +41,31 @@ class Grammar(NamedTuple):
 
 
 def _grammar(je: str, circled: str) -> Grammar:
-    part = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|{_ANNEX}|{_SAME}|{_THIS}|{_ASIDE}{circled}"
-    more = rf"(?:[ ]?(?:(?:{AND}|{_TO})[ ]?){{0,2}}(?:{part}))"
-    # Every branch starts with a letter of its own, so that the engine can skip ahead to one.
-    first = rf"{je}{_N}{_JO}|{_ANNEX}|같(?<=(?={_SAME}).)은\s?.|동(?<![가-힣]동)(?<=(?={_SAME}).).|{_THIS}|{_BEFORE}"
+    part = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|{_ANNEX}|{_SAME}|{_ASIDE}{circled}"
+    more = rf"(?: ?(?:(?:{AND}|{_TO}) ?){{0,2}}(?:{part}))"
+    # Every branch starts with a literal, so that the engine can skip ahead to the next of them.
+    first = (
+        rf"{je}{_N}(?:{_JO}|[편장](?:의{_N})?)|{_ANNEX}|{_SAME}"
+        r"|이 조(?<![가-힣]이 조)(?=\s?제\d)|전(?<![가-힣]전)\d?조(?=[제에의를와는 ])"
+    )
     return Grammar(re.compile(rf"(?:{first}){more}*+"), re.compile(rf"{more}++"))
 
 
 DRAFTED = _grammar(r"제\s?", "")
 """As statutes are drafted."""
-TYPED = _grammar(r"(?:제\s?|(?<![\d.]))", rf"|(?<=[조\d) ])(?<!\n )[{CIRCLED}]항?")
+TYPED = _grammar(r"(?:제\s?|(?<![\d.]))", rf"|(?<!\n )[{CIRCLED}]항?")
 """As people type: 제 may be left out, and a paragraph may be a circled number."""
 
-_PART = re.compile(
-    rf"(?P<to>{_TO})|(?P<same>{_SAME})|(?P<this>이 조)|전(?P<before>\d?)조|(?P<annex>{_ANNEX})|(?P<and>{AND}(?!목))"
-    rf"|(?:제\s?)?(?P<number>{_N})\s?(?P<level>[조항호])(?:의 ?(?P<branch>{_N}))?|(?P<circled>[{CIRCLED}])항?"
-    rf"|(?P<aside>{_ASIDE})"
-)
-_DIGITS = re.compile(r"\d+")
+FRESH = re.compile(r"((?:,| 및) )(?=제\d{1,4}조)")
+"""Where a list can be cut into pieces that need no context. Pieces repeat; long lists do not."""
 
-SAME_ARTICLE, SAME_PARAGRAPH, THIS_ARTICLE, CARRIED = "같은 조", "같은 항", "이 조", ""
+_PART = re.compile(
+    rf"(?P<numbered>(?:제\s?)?{_N}\s?[조항호](?:의 ?{_N})?|{_ANNEX}|[{CIRCLED}]항?)"
+    rf"|(?P<aside>{_ASIDE})|(?P<and>{AND})|(?P<to>{_TO})|(?P<same>{_SAME}|이 조|전\d?조)"
+)
+_ARTICLE = re.compile(rf"제{_N}조(?:의 ?{_N})?")
+_DIGITS = re.compile(r"\d+")
+_UNIT, _PARAGRAPH, _ITEM = 1, 2, 3
 
 
 class Provision(NamedTuple):
@@ -65,75 +74,121 @@ class Provision(NamedTuple):
     start: int
     end: int
     unit: str
-    """A local id; `SAME_ARTICLE`, `SAME_PARAGRAPH`, `THIS_ARTICLE`; `전N` for 전N조; or `CARRIED`."""
-    paragraph: int | None
-    item: str | None
-    joint: str
-    """What joins it to the member before: `and`, `to` or nothing."""
-    plain: bool
-    """It is an article named by its number and ends no range: nothing before it matters but the law."""
-
-
-@lru_cache(maxsize=1 << 16)
-def provisions(written: str) -> tuple[Provision, ...]:
-    """The members of a list that a `Grammar` matched."""
-    found: list[Provision] = []
-    start = end = depth = 0  # depth: 1 after a unit, 2 after a paragraph, 3 after an item
-    unit, joint, pending = CARRIED, "", ""
     paragraph: int | None = None
     item: str | None = None
+    kind: EdgeKind = "cites"
+    last: str | None = None
 
-    def close() -> None:
-        if depth:
-            plain = unit[:1] == "제" and joint != "to"
-            found.append(Provision(start, end, unit, paragraph, item, joint, plain))
 
+Member: TypeAlias = tuple[int, int, str, int | None, str | None, EdgeKind, str | None]
+"""A `Provision` as a plain tuple, which is quicker to make and to unpack."""
+
+_SOME_ARTICLE = Provision(0, 0, "제")
+
+
+class _Lists(dict[str, Sequence[Member]]):
+    """The members of each list that a `Grammar` matched, worked out when first asked for."""
+
+    def __missing__(self, written: str) -> Sequence[Member]:
+        if len(self) >= 1 << 17:
+            self.clear()
+        article = _ARTICLE.match(written)
+        self[written] = members = _shifted(article, written) if article else provisions(written)
+        return members
+
+
+lists = _Lists()
+
+
+def _shifted(article: re.Match[str], written: str) -> list[Member]:
+    """What follows an article number repeats far more than whole lists do, so it is parsed apart."""
+    unit, at = _level(article[0])[1], article.end()
+    members: list[Member] = [(0, at, unit, None, None, "cites", None)]
+    for start, end, local, paragraph, item, kind, last in provisions(written[at:], _SOME_ARTICLE):
+        if start < 0:
+            members[0] = (0, at + end, unit, paragraph, item, kind, None if last == unit else last)
+        else:
+            members.append(
+                (at + start, at + end, unit if local == "제" else local, paragraph, item, kind, last)
+            )
+    return members
+
+
+@lru_cache(maxsize=1 << 15)
+def provisions(written: str, before: Provision | None = None) -> tuple[Provision, ...]:
+    """The members of a list that carries on from `before`.
+
+    That is the member before a parenthesis, or what `같은 조` stands for. If the list adds to it, as in
+    `제38조(안전조치) 제1항`, it comes back first, starting at -1.
+    """
+    found = [before._replace(start=-1, end=-1)] if before else []
+    joint = ""  # What joins the next part to the last member: `and`, `to`, or nothing.
+    adding = bool(before)  # False after a part that was not a member, such as a chapter.
     for part in _PART.finditer(written):
         group = part.lastgroup
-        if group == "and" or group == "to":
-            pending = "to" if pending == "to" else group
-        elif group == "aside":
-            if not pending and (part[0] == "까지" or part[0][1:] == "목"):
-                end = part.end()
-            pending = ""
+        if group in ("and", "to"):
+            joint = "to" if joint == "to" else group
+            continue
+        if group != "aside":
+            adding = _add(found, part, joint, adding)
+        elif part[0][0] == "제" and part[0] != "제목":
+            adding = False
+        elif adding and not joint and part[0].endswith(("까지", "목")) and len(part[0]) == 2:
+            found[-1] = found[-1]._replace(end=part.end())
+        joint = ""
+    return tuple(member for member in found if member.end >= 0)
+
+
+def _add(found: list[Provision], part: re.Match[str], joint: str, adding: bool) -> bool:
+    """Add a part to the last member, or start a new member with it. False if it belongs to none."""
+    start, end = part.span()
+    last = found[-1] if found else None
+    if part.lastgroup == "same":
+        if last:
+            paragraph = last.paragraph if part[0][-1] == "항" else None
+            found.append(Provision(start, end, last.last or last.unit, paragraph, None, last.kind))
+        return bool(last)
+    level, value = _level(part[0])
+    if level == _UNIT:
+        if last and adding and joint == "to" and value != last.unit and series(value) == series(last.unit):
+            found[-1] = last._replace(end=end, last=value)
         else:
-            level, value = _read(part[0])
-            if pending or level <= depth or not depth:
-                close()
-                start, unit, paragraph, item, joint = part.start(), CARRIED, None, None, pending
-            if level == 1:
-                unit = value
-            elif level == 2:
-                paragraph = int(value)
-            else:
-                item = value
-            end, depth, pending = part.end(), level, ""
-    close()
-    return tuple(found)
+            found.append(Provision(start, end, value, kind="cites" if value[0] == "제" else "annex"))
+        return True
+    if not (last and adding):
+        return False
+    paragraph, item = (int(value), None) if level == _PARAGRAPH else (last.paragraph, value)
+    reached = _ITEM if last.item else _PARAGRAPH if last.paragraph else _UNIT
+    if last.last and not joint:  # A part of the article that ends a range.
+        found[-1] = last._replace(end=end)
+    elif not joint and level > reached:
+        found[-1] = Provision(last.start, end, last.unit, paragraph, item, last.kind)
+    elif level <= reached:
+        found.append(Provision(start, end, last.last or last.unit, paragraph, item, last.kind))
+    else:
+        return False  # In `제5조 및 제3항` the paragraph is the citing article's own.
+    return True
 
 
 @lru_cache(maxsize=1 << 14)
-def _read(written: str) -> tuple[int, str]:
-    """The level of one part of a provision, and its value in the form that ids use."""
-    number = "의".join(str(int(digits)) for digits in _DIGITS.findall(written))
-    main, _, branch = number.partition("의")
-    branch = branch and f"의{branch}"
+def _level(written: str) -> tuple[int, str]:
+    """The level of one part of a provision, and its number in the form that ids use."""
     if written[0] in CIRCLED:
-        return 2, str(CIRCLED.index(written[0]) + 1)
-    if written.startswith("별표"):
-        return 1, f"별표{number}"
-    if written.startswith("별지"):
-        return 1, f"별지제{main}호{branch}서식" if main else "별지서식"
-    if written[0] == "전":
-        return 1, f"전{main or 1}"
-    if not number:
-        return 1, THIS_ARTICLE if written[0] == "이" else SAME_ARTICLE if "조" in written else SAME_PARAGRAPH
+        return _PARAGRAPH, str(CIRCLED.index(written[0]) + 1)
+    numbers = [int(digits) for digits in _DIGITS.findall(written)][:2]
+    if written[0] == "별":
+        return _UNIT, ids.annex(written[:2], *numbers)
     if "조" in written:
-        return 1, f"제{main}조{branch}"
-    return (2, main) if "항" in written else (3, number)
+        return _UNIT, ids.article(*numbers)
+    return (_PARAGRAPH, str(numbers[0])) if "항" in written else (_ITEM, "의".join(map(str, numbers)))
+
+
+def series(local: str) -> str:
+    """`제` for an article, else `별표`, `별지` or `부칙`."""
+    return "제" if local[:1] == "제" else local[:2]
 
 
 @lru_cache(maxsize=1 << 14)
 def position(local: str) -> tuple[str, tuple[int, ...]]:
-    """The series of a local id (articles, annexes, forms) and its place in it: 3 < 3의2 < 4."""
-    return local[:2] if local[:1] != "제" else "제", tuple(map(int, _DIGITS.findall(local)))
+    """The series of a local id and its place in it: 3 < 3의2 < 4."""
+    return series(local), tuple(map(int, _DIGITS.findall(local)))

@@ -21,8 +21,8 @@ _BLOCK = 10  # A range is filed under each block of this many numbers that it to
 def keys(mention: Mention, document: Document) -> list[str]:
     """The keys to file a mention of `document` under. They depend on nothing else.
 
-    A certain mention of one provision under its law's full title has one key, the target's id. No
-    other key is the id of a passage.
+    A certain citation of one provision, in its own law or under its law's full title, has one key: the
+    target's id. Ranges, loose names, amendments, guesses and links have keys that are no passage's id.
     """
     if mention.kind == "links":
         name = mention.law or (document.title if document.kind == "statute" else document.id)
@@ -58,11 +58,8 @@ def _units(mention: Mention) -> list[str]:
         return [series]
     if mention.last is None:
         return [mention.unit]
-    low, high = (
-        sorted([numbers[0], *position(mention.last)[1][:1]] * 2)[::3]
-        if position(mention.last)[1]
-        else (numbers[0],) * 2
-    )
+    ends = [numbers[0], *position(mention.last)[1][:1]]
+    low, high = min(ends), max(ends)
     return [_block(series, block) for block in range(low // _BLOCK, high // _BLOCK + 1)]
 
 

@@ -1,7 +1,7 @@
 """Which law the words before a provision name: `「갑법」`, `법`, `같은 법 시행령`, `산안법`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from danseo.citations.grammar import DOTS
@@ -9,29 +9,17 @@ from danseo.citations.mention import LOOSE, OWN, UNNAMED
 from danseo.structure.ids import prefix
 
 _OPENERS = {"」": "「", "』": "『", "｣": "｢"}
-_ENDINGS = (
-    "법",
-    "법률",
-    "령",
-    "규칙",
-    "규정",
-    "조례",
-    "규약",
-    "정관",
-    "세칙",
-    "지침",
-    "고시",
-    "협약",
-    "협정",
-    "조약",
-)
+_ENDINGS = tuple("법 법률 령 규칙 규정 조례 규약 정관 세칙 준칙 지침 고시 협약 협정 조약".split())  # noqa: SIM905
 _NOT_NAMES = ("방법", "법령", "명령", "개정규정", "수령", "연령", "요령")
 _NOT_NAME_WORDS = frozenset(
     {"위법", "불법", "적법", "편법", "기법", "공법", "용법", "수법", "해법", "문법", "입법"}
 )
 _DOUBTFUL = ("예방법", "소방법", "국방법")  # They end like 방법.
 _LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
+NAME_ENDS = _LAST_LETTERS | frozenset("」』｣)의상중\"”'’*_\t\xa0전구 ")
+"""The letters that can end what `Laws.before` or `is_former` reads: a quick test of whether to ask."""
 _PADDING = " \t\xa0*_"
+_SHORT = frozenset(f"{gap}{alias} " for gap in " \n(" for alias in "법영")
 _REACH = 120  # The longest title in the statute book has 83 letters.
 
 SUBORDINATE = re.compile(r"시행(?:령|규칙|세칙)$")
@@ -43,16 +31,19 @@ _KINDS = {
 }
 _GENERIC = r"법률|법|영|령|규칙|규정|조례|정관|세칙|지침|고시|협약|협정|조약"
 _RELATIVE = re.compile(
-    rf"(?<![가-힣])(?:(?P<own>이|본|당) ?|(?P<same>같은|동|위) ?)(?P<kind>{_GENERIC}|(?=시행))(?: ?(?P<under>시행(?:령|규칙|세칙)))?$"
+    rf"(?<![가-힣])(?:(?:(?<![)」\"”])이|본|당) ?|(?P<same>같은 ?|동 ?|위 ))(?P<kind>{_GENERIC}|(?=시행))"
+    r"(?: ?(?P<under>시행(?:령|규칙|세칙)))?$"
 )
 # These are read from right to left, on reversed text, so that they take one step per letter.
 _WORD = re.compile(r"(?:(?:령|칙규|칙세)행시 ?)?[가-힣A-Za-z0-9]*")
 _WORDS = re.compile(rf"[가-힣A-Za-z0-9{DOTS} ]*")
 _PARENTHESIS = re.compile(r"\)(?:[^()]++|\)[^()]*+\()*+\(")
 _NAMED = re.compile(
-    r"[「『｢]([^「」『』｢｣\n]{1,120})[」』｣]|(?<![가-힣])([가-힣]{1,40}(?:법|법률|령|규칙))(?= ?제?\d{1,4}조| ?\(이하)"
+    r"[「『｢]([^「」『』｢｣\n]{1,120})[」』｣]"
+    r"|(?<![가-힣])([가-힣]{2,40}+)(?<=[법률령칙])(?= ?제?\d{1,4}조| ?\(이하| 시행[령규])"
 )
-_ALIAS = re.compile(r"\(이하[^()\"“'‘\n]{0,40}[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
+_ALIAS = re.compile(r"\((?:이하|다음부터)[^()\"“'‘\n]{0,40}[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
+_HANJA = {"法": "법", "令": "영"}
 _AMENDING = re.compile(r"(?:(?:[일전][부문]|중) ?개정|폐지)(?:법률|령|규칙) ?$")
 _FORMER = re.compile(r"(?<![가-힣])(?:종전의?|구|개정 전의?) $")
 
@@ -70,22 +61,36 @@ class Laws:
             self.aliases = {"법": act, "영": f"{act}시행령", "령": f"{act}시행령"}
         for text in texts:
             self._declare(text)
+        self.parents = {self.aliases[alias] for alias in ("법", "영", "규정") if alias in self.aliases} - {
+            OWN
+        }
+        """The laws that this one implements."""
 
     def _declare(self, text: str) -> None:
         for declared in _ALIAS.finditer(text):
-            alias = prefix(declared[1])
-            if alias in self._declared or not alias.endswith((*_ENDINGS, "영")):
+            alias = _HANJA.get(declared[1], declared[1])
+            if alias[-1] not in _LAST_LETTERS or (alias := prefix(alias)) in self._declared:
                 continue
             if named := self.before(text, declared.start()):
                 self._declared.add(alias)
-                # The title says where an unbracketed name starts.
-                implied = self.aliases.get(alias)
-                if not (implied and prefix(named[0]).endswith(implied)):
+                # The title says where an unbracketed name starts, and has a renamed Act's longer name.
+                implied, name = self.aliases.get(alias), prefix(named[0])
+                if not (implied and name and (name.endswith(implied) or implied.endswith(name))):
                     self.aliases[alias] = named[0]
 
     def before(self, text: str, at: int) -> tuple[str, int, bool] | None:
         """The law named just before `at`, where its name starts, and whether a former version is meant."""
+        # Nine in ten are ` 법 `, ` 영 ` or `」 `.
+        near = text[at - 4 : at] if at > 3 else ("\n\n\n\n" + text[:at])[-4:]
+        if near[1:] in _SHORT and near[2] in self.aliases and near[0] not in "이은동본위당의전구":
+            return self.aliases[near[2]], at - 2, False
         offset = at - _REACH if at > _REACH else 0
+        if near[2:] == "」 " and (start := text.rfind("「", offset, at)) >= 0:
+            law = _bracketed(text[start + 1 : at - 2])
+            return OWN if law == self.own else law, start, is_former(text, start)
+        return self._spelled_out(text, offset, at)
+
+    def _spelled_out(self, text: str, offset: int, at: int) -> tuple[str, int, bool] | None:
         head = text[offset:at].rstrip(_PADDING)
         last = head[-1:]
         former = False
@@ -110,8 +115,6 @@ class Laws:
             start = max(start, 0)
         elif last not in _LAST_LETTERS:
             return None
-        elif head[-2:] in (" 법", " 영") and last in self.aliases and head[-3] not in "이은동본위당":
-            law, start = self.aliases[last], len(head) - 1
         elif named := self._unbracketed(head, text, offset):
             law, start = named
         else:
@@ -121,8 +124,8 @@ class Laws:
 
     def titled(self, title: str) -> str:
         """The law of a title that stands alone, perhaps as that of its amending act."""
-        law = _bracketed(_AMENDING.sub("", title).strip(" 「」"))
-        return OWN if law == self.own else law or UNNAMED
+        law = _amended(title)
+        return OWN if law == self.own else law
 
     def _unbracketed(self, head: str, text: str, offset: int) -> tuple[str, int] | None:
         word, relative = _last_word(head[-_REACH // 3 :].rpartition("\n")[2])
@@ -154,10 +157,10 @@ class Laws:
         endings = _KINDS.get(kind or "법", (kind,))
         offset = max(at - 2000, 0)
         fallback = UNNAMED
-        for named in reversed(list(_NAMED.finditer(text, offset, at))):
+        for named in _names_backwards(text, offset, at):
             if named[1]:
                 law = _bracketed(named[1])
-            elif (found := self.before(text, named.end())) if _is_plain_name(text, named) else None:
+            elif _is_plain_name(text, named) and (found := self.before(text, named.end())):
                 law = found[0] or self.own
             else:
                 continue
@@ -183,7 +186,22 @@ def is_former(text: str, at: int) -> bool:
     return text[at - 2 : at] in ("의 ", "전 ", "구 ") and bool(_FORMER.search(text, max(at - 6, 0), at))
 
 
-_bracketed = lru_cache(maxsize=1 << 14)(prefix)
+@lru_cache(maxsize=1 << 14)
+def _bracketed(title: str) -> str:
+    return prefix(title).lstrip(LOOSE) or UNNAMED
+
+
+@lru_cache(maxsize=1 << 14)
+def _amended(title: str) -> str:
+    return _bracketed(_AMENDING.sub("", title).strip(" 「」"))
+
+
+def _names_backwards(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The names of laws in a stretch of text, last first. Mostly the last bracketed one will do."""
+    while end > start:
+        cut = max(text.rfind("「", start, end), start)
+        yield from reversed(list(_NAMED.finditer(text, cut, end)))
+        end = cut
 
 
 def _last_word(head: str) -> tuple[str, tuple[bool, str, str] | None]:

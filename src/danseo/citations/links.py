@@ -6,6 +6,7 @@ import unicodedata
 from urllib.parse import unquote
 
 from danseo.citations.mention import OWN, ROOT, Mention
+from danseo.model import Passage
 
 _FENCE = re.compile(r"^[ \t>]{0,12}(`{3,}+(?!.*`)|~{3,}+)(.*)$", re.MULTILINE)
 _LINK = re.compile(
@@ -21,6 +22,8 @@ _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif|mp[34]|m4a|wav|mov|webm|canvas|pdf)$", re.IGNORECASE
 )
 _NOTE = re.compile(r"\.(?:md|markdown|txt)$", re.IGNORECASE)
+_ANCHOR = re.compile(r"\{ ?#([^{}\s]{1,200}+) ?\}")
+_HEADING = re.compile(r"^#{1,6} (.+)|^(.+)\n[=-]{3}", re.MULTILINE)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -65,6 +68,17 @@ def find_links(text: str, note: str) -> list[Mention]:
 def note_name(name: str) -> str:
     """A note's path, title or alias in the form in which wiki links are compared."""
     return _NOTE.sub("", name).casefold()
+
+
+def anchors(heading: str) -> list[str]:
+    """The slugs that lead to a heading: its own, and that of a `{ #name }` in it."""
+    return [slug(_ANCHOR.sub("", heading)), *map(slug, _ANCHOR.findall(heading))]
+
+
+def anchors_within(passage: Passage) -> list[str]:
+    """The slugs of the headings above a passage and inside it."""
+    inside = [atx or setext for atx, setext in _HEADING.findall(without_code(passage.text))]
+    return [anchor for heading in (*passage.path, passage.title, *inside) for anchor in anchors(heading)]
 
 
 def slug(heading: str) -> str:

@@ -54,7 +54,7 @@ class Edge(Struct, frozen=True, gc=False):
 
     source: str
     target: str
-    """The id of a passage in the catalog if `status` is `resolved` or `repealed`; else the id it would have."""
+    """A passage of the catalog if `status` is `resolved` or `repealed`; else the id it would have."""
     kind: EdgeKind
     status: Status
     text: str

@@ -72,6 +72,8 @@ class Names:
                 first == 0 or words[first - 1] not in ("관한", "위한")
             ):
                 return found, name
+        if words[-1] in ("법", "영"):
+            return [], words[-1]  # An alias that was never declared.
         first = len(words) - 1
         while first and (
             words[first] in _GENERIC or SUBORDINATE.match(words[first]) or words[first - 1] in _GENERIC

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from danseo.citations.catalog import Catalog
 from danseo.citations.delegation import delegation
 from danseo.citations.grammar import position
-from danseo.citations.links import slug
+from danseo.citations.links import anchors, anchors_within, slug
 from danseo.citations.mention import LOOSE, OWN, ROOT, UNNAMED, Edge, Mention, Status
 from danseo.citations.parts import cut
 from danseo.model import Document, Passage
@@ -15,7 +16,6 @@ from danseo.structure.ids import prefix
 
 _SUBJECT = re.compile(r"[^\n]{0,20}?(?:에 따른|에 의한|에 따라|에 의하여|에서 정하는|의) ([가-힣ㆍ· ]{2,20})")
 _PARTICLE = re.compile(r"(?:으로|에서|에게|[을를은는이가의에와과로])$")
-_ANCHOR = re.compile(r"\{ ?#([^{}\s]+) ?\}")
 
 
 class Target(NamedTuple):
@@ -174,12 +174,11 @@ def _linked(mention: Mention, home: Document | None, catalog: Catalog) -> list[T
 def _section(document: Document, heading: str, catalog: Catalog) -> Target:
     """The passage under a heading, or the first one for a link to the whole document."""
     outline, wanted = catalog.outline(document), slug(heading)
-    for local in outline:
-        if not heading or wanted in (slug(_ANCHOR.sub("", local)), *map(slug, _ANCHOR.findall(local))):
-            return Target(
-                catalog.passage(document, local).id, _status(document, local, outline), document, local
-            )
-    separator = ":" if document.kind == "statute" else "#"
-    return Target(
-        f"{document.id}{separator}{heading}" if heading else document.id, "missing", document, heading
-    )
+    named = (local for local in outline if not heading or wanted in anchors(local))
+    # A short section is merged into the one before, and an empty one lives on in its children's path.
+    holding = (local for local in outline if wanted in anchors_within(catalog.passage(document, local)))
+    for local in chain(named, holding):
+        return Target(catalog.passage(document, local).id, _status(document, local, outline), document, local)
+    if document.kind == "note" and outline:  # The note is sure, and its heading may be under another name.
+        return _section(document, "", catalog)._replace(status="ambiguous")
+    return Target(f"{document.id}:{heading}", "missing", document, heading)
