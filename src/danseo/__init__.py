@@ -1,0 +1,55 @@
+"""Finds the passages that ground an answer in Korean statutes, company rules and Korean/English notes."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from danseo.errors import DanseoError, InputError, NotFoundError, StoreError
+
+if TYPE_CHECKING:
+    from danseo.index import Index
+    from danseo.model import Passage
+    from danseo.search.request import Request
+    from danseo.search.results import Hit, Results
+    from danseo.settings import Settings
+
+__all__ = [
+    "DanseoError",
+    "Hit",
+    "Index",
+    "InputError",
+    "NotFoundError",
+    "Passage",
+    "Request",
+    "Results",
+    "Settings",
+    "StoreError",
+    "open",
+]
+
+# Imported on first use, so that `danseo --help` and the readers' processes do without Numba.
+_HOMES = {
+    "Hit": "search.results",
+    "Index": "index",
+    "Passage": "model",
+    "Request": "search.request",
+    "Results": "search.results",
+    "Settings": "settings",
+}
+
+
+def open(path: str | os.PathLike[str] | None = None, settings: "Settings | None" = None) -> "Index":
+    """The index at `path`, else at `$DANSEO_INDEX`, else in `.danseo`. Its first write creates it.
+
+    Without `settings`, they come from `danseo.toml` in the current folder.
+    """
+    from danseo.index import Index
+    from danseo.settings import load
+
+    return Index(path or os.environ.get("DANSEO_INDEX") or ".danseo", settings or load())
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'danseo' has no attribute {name!r}")
+    return getattr(import_module(f"danseo.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from danseo.cli import main
+
+raise SystemExit(main())

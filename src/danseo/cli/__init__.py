@@ -1,0 +1,57 @@
+"""The command line: parse, call `Index`, print."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from danseo.cli import passages, searching, upkeep
+from danseo.cli.options import Command, shared
+from danseo.cli.output import warn
+from danseo.errors import DanseoError
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"danseo {version('danseo')}")
+        parser.exit()
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="danseo",
+        description="Finds the passages that ground an answer in Korean statutes, company rules and notes.",
+        epilog="Exit status: 0 done, 1 done but something was skipped or found wrong, 2 bad usage or input.",
+    )
+    top.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    shared(top)
+    top.set_defaults(index=None, json=False)
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=Command)
+    for module in (searching, passages, upkeep):
+        module.register(commands)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a CP949 console lacks some characters of the statutes
+    given = parser().parse_args(arguments)
+    gc.set_threshold(200_000)  # collections would take a fifth of the time of importing Numba
+    try:
+        status: int = given.run(given)
+        sys.stdout.flush()
+    except DanseoError as error:
+        warn(f"danseo: {error}")
+        return 2
+    except KeyboardInterrupt:
+        warn("danseo: interrupted")
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has what it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

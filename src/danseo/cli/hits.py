@@ -1,0 +1,66 @@
+"""Passages and hits as people read them."""
+
+import re
+from typing import TYPE_CHECKING
+
+from danseo.cli.output import Styled, coloured, safe, say, style
+
+if TYPE_CHECKING:
+    from danseo.model import Passage
+    from danseo.search.results import Hit, Results
+
+_INDENT = "   "
+
+
+def place(passage: "Passage") -> str:
+    """The file, with the page or line."""
+    source = passage.source
+    spot = f"page {source.page}" if source.page else f"line {source.line}" if source.line else None
+    return ", ".join(filter(None, [source.file, spot]))
+
+
+def print_heading(passage: "Passage", before: str = "", after: str = "") -> None:
+    title = "" if passage.id.endswith(f"#{passage.title}") else passage.title
+    repealed = "  (repealed)" if passage.repealed else ""
+    say(before, style(f"{passage.id}  {title}".rstrip(), "bold"), repealed, style(after, "dim"))
+    crumbs = " > ".join(dict.fromkeys(filter(None, [passage.document, *passage.path])))
+    if crumbs and passage.kind != "record":
+        say(_INDENT, style(crumbs + (f"  ({passage.version})" if passage.version else ""), "dim"))
+
+
+def snippet(hit: "Hit") -> Styled:
+    """Matches are in colour on a terminal, and between « and » elsewhere."""
+    from danseo.text.highlight import best_window
+
+    start, end = best_window(hit.text, hit.highlights)
+    parts, at = ["…" * (start > 0)], start
+    for first, last in hit.highlights:
+        if start <= first and last <= end:
+            marked = hit.text[first:last]
+            parts += [safe(hit.text[at:first]), style(marked if coloured() else f"«{marked}»", "mark")]
+            at = last
+    parts += [safe(hit.text[at:end]), "…" * (end < len(hit.text))]
+    return Styled(re.sub(r"\s+", " ", "".join(parts)))
+
+
+def print_hit(number: int, hit: "Hit") -> None:
+    print_heading(hit, f"{number}. ", f"  {hit.score:.3f}")
+    say(_INDENT, snippet(hit))
+    if where := place(hit):
+        say(_INDENT, style(where, "dim"))
+    for part in hit.explain or []:
+        say(_INDENT, f"{part.share:5.0%} {part.score:7.3f}  {part.name}")
+
+
+def print_results(results: "Results") -> None:
+    for number, hit in enumerate(results.hits, 1):
+        print_hit(number, hit)
+        say()
+    for rule in results.expansion:
+        say(style(f"{rule.source} → {rule.to}  ({rule.origin})", "dim"))
+    for field, counts in results.counts.items():
+        say(style(field, "bold"))
+        for value, count in counts.items():
+            say(f"{count:8,}  {value}")
+    for note in results.notes:
+        say(note)

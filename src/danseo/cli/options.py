@@ -1,0 +1,77 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import danseo
+from danseo.errors import StoreError
+
+if TYPE_CHECKING:
+    from danseo.index import Index
+
+Commands: TypeAlias = "argparse._SubParsersAction[Command]"
+Arguments: TypeAlias = argparse.Namespace
+
+
+class Command(argparse.ArgumentParser):
+    """Lets options stand between arguments, as in `search QUERY -k 3 PATH`."""
+
+    _inside = False
+
+    def parse_known_args(self, args: Sequence[str] | None = None, namespace: Any = None) -> Any:  # type: ignore[override]
+        if self._inside or "--" in (args or ()):
+            return super().parse_known_args(args, namespace)
+        self._inside = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._inside = False
+
+
+def shared(parser: argparse.ArgumentParser) -> None:
+    """Taken before the command's name as well as after it."""
+    unset = argparse.SUPPRESS
+    parser.add_argument("--index", metavar="PATH", default=unset, help="default: $DANSEO_INDEX, else .danseo")
+    parser.add_argument("--json", action="store_true", default=unset, help="print JSON")
+
+
+def command(commands: Commands, name: str, run: Callable[[Arguments], int]) -> Command:
+    """A command whose help is the docstring of `run`."""
+    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    shared(parser)
+    return parser
+
+
+def add_view(parser: Command) -> None:
+    parser.add_argument("--as-of", metavar="DATE", help="read statutes as they stood on this date")
+    parser.add_argument(
+        "--as", dest="groups", metavar="GROUP", action="append", help="see what this group may"
+    )
+
+
+def view(given: Arguments) -> dict[str, Any]:
+    return {"as_of": given.as_of, "groups": given.groups}
+
+
+def add_search(parser: Command, k: int = 10) -> None:
+    parser.add_argument("-k", type=int, default=k, help=f"how many hits (default: {k})")
+    parser.add_argument("--method", default="auto", help="auto (default), bm25 or tfidf")
+    parser.add_argument(
+        "--where", metavar="F=V", action="append", help="only passages with this field; also != < <= > >="
+    )
+    parser.add_argument("--no-expand", dest="expand", action="store_false", help="add no synonyms")
+    add_view(parser)
+
+
+def search(given: Arguments) -> dict[str, Any]:
+    return {name: getattr(given, name) for name in ("k", "method", "where", "expand")} | view(given)
+
+
+def opened(given: Arguments) -> "Index":
+    """The index, which must be there already."""
+    index = danseo.open(given.index)
+    if not index.exists():
+        raise StoreError(f"there is no index at {index.path}: make one with `danseo index PATH`")
+    return index

@@ -1,0 +1,56 @@
+"""`search` and `run`."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+import danseo
+from danseo.cli import options
+from danseo.cli.hits import print_results
+from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.output import print_json, say
+from danseo.cli.upkeep import warn_of
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "search", search)
+    parser.add_argument("query", metavar="QUERY", help='words or a question; also "exact phrase" and -word')
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="*", default=[], help="files and folders to index first"
+    )
+    options.add_search(parser)
+    parser.add_argument("--explain", action="store_true", help="show what each word adds to a score")
+    parser.add_argument(
+        "--count", metavar="FIELD", action="append", default=[], help="count matches by value"
+    )
+
+    parser = command(commands, "run", run)
+    parser.add_argument("queries", metavar="QUERIES.jsonl", type=Path, help="objects with `_id` and `text`")
+    options.add_search(parser)
+
+
+def search(given: Arguments) -> int:
+    """Search the index; with paths, index them first."""
+    index = danseo.open(given.index) if given.paths else options.opened(given)
+    status = warn_of(index.sync(given.paths, progress=True)) if given.paths else 0
+    results = index.search(given.query, explain=given.explain, counts=given.count, **options.search(given))
+    (print_json if given.json else print_results)(results)
+    return status
+
+
+def run(given: Arguments) -> int:
+    """Search for each query of a file, and print TREC run lines."""
+    from danseo.ingest.queries import read_queries
+
+    queries = read_queries(given.queries)
+    for query, ranking in options.opened(given).run(queries, **options.search(given)):
+        if given.json:
+            print_json({"id": query, "hits": [{"id": name, "score": score} for name, score in ranking]})
+            continue
+        for place, (name, score) in enumerate(ranking, 1):
+            say(f"{_column(query)} Q0 {_column(name)} {place} {score:.6f} danseo")
+    return 0
+
+
+def _column(name: str) -> str:
+    return re.sub(r"\s", lambda space: quote(space[0]), name)

@@ -1,0 +1,119 @@
+"""`index`, `remove`, `status` and `check`."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING, Any
+
+import danseo
+from danseo.cli import options
+from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.output import print_json, say, warn
+
+if TYPE_CHECKING:
+    from danseo.reports import SyncReport
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "index", index)
+    parser.add_argument("paths", metavar="PATH", nargs="+")
+    parser.add_argument(
+        "--set", metavar="F=V", type=_field, action="append", help="give their passages a field"
+    )
+    parser.add_argument("--readers", metavar="GROUP", action="append", help="let only this group read them")
+    parser.add_argument("--watch", action="store_true", help="go on, and follow changes until Ctrl-C")
+
+    parser = command(commands, "remove", remove)
+    parser.add_argument("ids", metavar="ID|PATH", nargs="+")
+
+    command(commands, "status", status)
+
+    parser = command(commands, "check", check)
+    parser.add_argument("--repair", action="store_true", help="rebuild the postings from the stored text")
+
+
+def _field(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals):
+        raise argparse.ArgumentTypeError(f"write FIELD=VALUE, not {text!r}")
+    return name.strip(), value.strip()
+
+
+def warn_of(report: "SyncReport") -> int:
+    """Name what could not be read, and return the exit status."""
+    for problem in report.problems:
+        warn(f"{problem.file}: {problem.cause}")
+    for note in report.notes:
+        warn(note)
+    return 1 if report.problems else 0
+
+
+def index(given: Arguments) -> int:
+    """Bring the index in step with files and folders: new, changed and gone."""
+    opened = danseo.open(given.index)
+    labels: dict[str, Any] = {
+        "fields": dict(given.set) if given.set else None,
+        "readers": given.readers,
+        "progress": True,
+    }
+    reports = opened.watch(given.paths, **labels) if given.watch else [opened.sync(given.paths, **labels)]
+    status = 0
+    for report in reports:
+        status = warn_of(report)
+        (print_json if given.json else _print_report)(report)
+        sys.stdout.flush()
+    return status
+
+
+def _print_report(report: "SyncReport") -> None:
+    say(
+        f"Files: {report.added:,} new, {report.changed:,} changed, {report.removed:,} gone, "
+        f"{report.unchanged:,} unchanged."
+    )
+    if report.skipped:
+        say("Skipped: ", ", ".join(f"{count:,} {reason}" for reason, count in report.skipped.items()), ".")
+
+
+def remove(given: Arguments) -> int:
+    """Remove passages or documents by id, or files and folders by path."""
+    removed = options.opened(given).remove(given.ids)
+    if given.json:
+        print_json({"removed": removed})
+    else:
+        say(f"Passages removed: {removed:,}")
+    return 0
+
+
+def status(given: Arguments) -> int:
+    """Say what is indexed."""
+    state = options.opened(given).status()
+    if given.json:
+        print_json(state)
+        return 0
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in state.kinds.items())
+    say(f"Documents  {state.documents:,} from {state.files:,} files")
+    say(f"Passages   {state.passages:,}" + (f": {kinds}" if kinds else ""))
+    say(f"Size       {state.bytes / 1e6:,.1f} MB in {state.segments} segments, format {state.format}")
+    say(f"Fields     {', '.join(state.fields)}")
+    for source in state.sources:
+        say(f"Source     {source}")
+    for note in state.notes:
+        say(note)
+    return 0
+
+
+def check(given: Arguments) -> int:
+    """Check that the index is whole."""
+    report = options.opened(given).check(repair=given.repair)
+    if given.json:
+        print_json(report)
+    else:
+        for problem in report.problems:
+            say(problem)
+        say(
+            "Repaired."
+            if report.repaired
+            else "The index is whole."
+            if report.ok
+            else "The index is damaged."
+        )
+    return 0 if report.ok else 1

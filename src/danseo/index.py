@@ -1,0 +1,133 @@
+"""The one facade behind the library, the command line and the servers."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from threading import Event
+from typing import Any, Self, TypeAlias, TypeVar, cast
+
+from danseo import upkeep
+from danseo.errors import InputError, NotFoundError
+from danseo.ingest.watch import watch
+from danseo.model import Fields, Passage
+from danseo.reports import CheckReport, Status, SyncReport
+from danseo.search import pipeline
+from danseo.search.request import Request, day, request
+from danseo.search.results import Results
+from danseo.settings import Settings
+from danseo.store.local import LocalStore
+from danseo.store.view import View
+
+PathName: TypeAlias = str | os.PathLike[str]
+_Item = TypeVar("_Item", bound=PathName)
+_BATCH = 500
+
+
+class Index:
+    """An index on disk. Threads may share one, and it sees other processes' commits as they happen.
+
+    Methods that read take `as_of`, a date on which to read statutes, and `groups`, the reader groups whose
+    view to take. Without `groups` they see everything.
+    """
+
+    def __init__(self, path: PathName, settings: Settings) -> None:
+        if "://" in os.fspath(path):
+            raise InputError("an index is a folder on this machine, not a URL")
+        self.path, self.settings = Path(path).expanduser().absolute(), settings
+        self._store = LocalStore(self.path, settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the index's files. The next call opens them again."""
+        self._store.close()
+
+    def exists(self) -> bool:
+        return self._store.exists()
+
+    def sync(
+        self,
+        paths: Iterable[PathName] | PathName,
+        *,
+        fields: Fields | None = None,
+        readers: Iterable[str] | str | None = None,
+        progress: bool = False,
+    ) -> SyncReport:
+        """Bring the index in step with these files and folders, in one commit.
+
+        `fields` and `readers` label all that is in them, and last until they are given anew.
+        """
+        return upkeep.sync(self._store, _several(paths), fields, readers, progress)
+
+    def watch(
+        self, paths: Iterable[PathName] | PathName, *, stop: Event | None = None, **labels: Any
+    ) -> Iterator[SyncReport]:
+        """`sync`, and again whenever the files change, until `stop` is set. Yields each report."""
+        paths = _several(paths)
+        return watch(lambda: self.sync(paths, **labels), lambda: self.sync(paths), stop or Event())
+
+    def add(self, records: Iterable[Mapping[str, object]]) -> int:
+        """Add records, or replace those added earlier under the same ids, in one commit."""
+        return upkeep.add(self._store, records)
+
+    def remove(self, ids: Iterable[PathName] | PathName) -> int:
+        """Remove passages or documents by id, or files and folders by path. Returns the passage count."""
+        return upkeep.remove(self._store, _several(ids))
+
+    def status(self) -> Status:
+        return upkeep.status(self._store)
+
+    def check(self, *, repair: bool = False) -> CheckReport:
+        """Check every file of the index. `repair` rebuilds the postings from the stored text."""
+        return upkeep.check(self._store, repair)
+
+    def search(self, query: str, k: int = 10, **options: Any) -> Results:
+        """The best passages, with their text. The options are the fields of `danseo.Request`."""
+        return pipeline.search(*self._ask(query, k, options))
+
+    def rank(self, query: str, k: int = 10, **options: Any) -> list[tuple[str, float]]:
+        """The ids and scores that `search` would give, without loading any text."""
+        view, asked = self._ask(query, k, options)
+        return [(name, score) for score, name, _ in pipeline.rank(view, pipeline.prepare(view, asked))]
+
+    def run(
+        self, queries: Mapping[str, str], k: int = 10, **options: Any
+    ) -> Iterator[tuple[str, list[tuple[str, float]]]]:
+        """`rank` for each of many questions, by id. They are taken literally."""
+        for name, query in queries.items():
+            yield name, self.rank(query, k, **{"operators": False, **options})
+
+    def passage(
+        self, id: str, *, as_of: date | str | None = None, groups: Iterable[str] | None = None
+    ) -> Passage:
+        view = self.view(as_of, groups)
+        if (row := view.layout.find(id)) is None:
+            raise NotFoundError(f"there is no passage {id!r}")
+        return view.passages([row])[0]
+
+    def passages(
+        self, *, as_of: date | str | None = None, groups: Iterable[str] | None = None
+    ) -> Iterator[Passage]:
+        """Every passage, addenda and repealed articles included, in document order."""
+        view = self.view(as_of, groups)
+        rows = view.in_order(view.live)
+        for at in range(0, len(rows), _BATCH):
+            yield from view.passages(rows[at : at + _BATCH])
+
+    def view(self, as_of: date | str | None = None, groups: Iterable[str] | None = None) -> View:
+        """The latest commit as these readers see it. What a `View` offers may change between releases."""
+        return self._store.view(None if groups is None else frozenset(_several(groups)), day(as_of))
+
+    def _ask(self, query: str, k: int, options: dict[str, Any]) -> tuple[View, Request]:
+        asked = request(query, {**options, "k": k}, self.settings.limits)
+        return self.view(asked.as_of, asked.groups), asked
+
+
+def _several(given: Iterable[_Item] | _Item) -> list[_Item]:
+    """One name is not a list of its letters."""
+    return cast("list[_Item]", [given] if isinstance(given, str | os.PathLike) else list(given))

@@ -1,0 +1,95 @@
+"""Finds the files under a folder that are worth reading."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from danseo.readers import SUFFIXES
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
+
+
+@dataclass
+class Walk:
+    files: list[Path] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    """How many entries were passed over, by reason."""
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    """Entries that could not be looked into. What was indexed from them is not gone."""
+
+
+def walk(root: Path, index: Path) -> Walk:
+    """A file that is named itself is read whatever it is called."""
+    if not root.is_dir():
+        return Walk([root])
+    found, seen = Walk(), {index.resolve()}
+    folders: list[tuple[Path, _Rules]] = [(root, _inherited(root))]
+    linked: list[tuple[Path, _Rules]] = []  # visited last, so that a folder goes by its own name
+    while folders or linked:
+        folder, rules = (folders or linked).pop()
+        if (real := folder.resolve()) in seen:
+            found.skipped["already visited"] += real != index.resolve()
+            continue
+        seen.add(real)
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            if any(entry.name == ".gitignore" for entry in entries):
+                rules += _rules_in(folder)
+        except OSError as error:
+            found.unreadable[folder] = error.strerror or str(error)
+            continue
+        for entry in entries:
+            path = folder / entry.name
+            try:
+                if reason := _reason_to_skip(entry, path, rules):
+                    found.skipped[reason] += 1
+                elif entry.is_dir():
+                    (linked if entry.is_symlink() else folders).append((path, rules))
+                else:
+                    found.files.append(path)
+            except OSError:
+                found.skipped["broken link"] += 1
+    found.files.sort(key=str)
+    return found
+
+
+def _reason_to_skip(entry: os.DirEntry[str], path: Path, rules: _Rules) -> str | None:
+    if entry.name.startswith((".", "~$")):  # Word and Excel keep a ~$ file beside an open document
+        return "hidden"
+    for base, spec in reversed(rules):
+        ignored = spec.check_file(path.relative_to(base).as_posix() + "/" * entry.is_dir()).include
+        if ignored:
+            return "ignored by git"
+        if ignored is not None:
+            break
+    if entry.is_dir():
+        return None
+    if path.suffix.lower() not in SUFFIXES:
+        return "other file type"
+    if entry.is_symlink():
+        entry.stat()
+    return None if entry.is_file() else "not a regular file"
+
+
+def _rules_in(folder: Path) -> _Rules:
+    from pathspec import GitIgnoreSpec
+
+    lines = (folder / ".gitignore").read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return ((folder, GitIgnoreSpec.from_lines(lines)),)
+
+
+def _inherited(root: Path) -> _Rules:
+    """The rules of the repository above `root`, unless they ignore `root`, which was asked for by name."""
+    rules: _Rules = ()
+    for folder in (root, *root.parents):
+        if folder != root and (folder / ".gitignore").is_file():
+            rules = _rules_in(folder) + rules
+        if (folder / ".git").exists():
+            inside = (spec.match_file(root.relative_to(base).as_posix() + "/-") for base, spec in rules)
+            return () if any(inside) else rules
+    return ()

@@ -1,0 +1,1 @@
+"""From a question to passages: expand, filter, score, diversify, follow references."""

@@ -1,0 +1,160 @@
+"""Chooses the eligible passages, before anything is scored."""
+
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from danseo.arrays import Mask
+from danseo.errors import InputError
+from danseo.model import Scalar
+from danseo.search.conditions import RANGES, Condition, spelt
+from danseo.store.view import View
+from danseo.structure.dates import iso_date
+from danseo.structure.ids import prefix
+
+BUILT_IN = (
+    "chapter",
+    "document",
+    "effective",
+    "file",
+    "kind",
+    "language",
+    "part",
+    "rank",
+    "repealed",
+    "version",
+)
+_HEADED = ("part", "chapter", "version")
+_ASKS_FOR_ADDENDA = re.compile(r"부칙|경과 ?(?:조치|규정)|적용례|시행일|(?i:addend(?:a|um)|transitional)")
+_COMPARE = dict(zip(RANGES, (operator.ge, operator.le, operator.gt, operator.lt), strict=True))
+_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
+_PERIOD = re.compile(r"(\d{4})(?:[-./](\d\d?))?")
+_ADDENDA = Condition("kind", "=", ("addendum",))
+_REPEALED = Condition("repealed", "=", ("true",))
+_MASKS = 64
+
+
+def asks_for_addenda(query: str) -> bool:
+    return bool(_ASKS_FOR_ADDENDA.search(query))
+
+
+def eligible(view: View, query: str, where: tuple[Condition, ...]) -> Mask:
+    addenda = asks_for_addenda(query)
+    return view.derived(Filters).eligible(where, addenda) if where or addenda else view.main
+
+
+def known_fields(view: View) -> list[str]:
+    return sorted(view.columns.fields.union(BUILT_IN))
+
+
+def require_field(view: View, field: str) -> None:
+    if field not in BUILT_IN and field not in view.columns.fields:
+        raise InputError(f"unknown field {field!r}; the fields are {', '.join(known_fields(view))}")
+
+
+class Filters:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.eligible = lru_cache(_MASKS)(self._eligible)
+        self.passing = lru_cache(_MASKS)(self._passing)
+        self._names = cache(self._names_of)
+        self._ordered = cache(self._dates_and_numbers)
+
+    def pool(self, where: tuple[Condition, ...], addenda: bool) -> Mask:
+        """What the conditions choose from: addenda and repealed articles only if they are asked for."""
+        addenda = addenda or any(
+            each[:2] == ("kind", "=") and "addendum" in _wanted("kind", each.values) for each in where
+        )
+        repealed = any(each.field == "repealed" for each in where)
+        if not addenda and not repealed:
+            return self._view.main
+        rows = self._view.live
+        if not addenda:
+            rows = rows & ~self.passing(_ADDENDA)
+        return rows if repealed else rows & ~self.passing(_REPEALED)
+
+    def _eligible(self, where: tuple[Condition, ...], addenda: bool) -> Mask:
+        rows = self.pool(where, addenda)
+        for condition in where:
+            rows = rows & self.passing(condition)
+        return rows
+
+    def _passing(self, condition: Condition) -> Mask:
+        require_field(self._view, condition.field)
+        values = self._in_range(condition) if condition.operator in RANGES else self._equal(condition)
+        rows = self._view.columns.having(condition.field, values)
+        return ~rows if condition.operator == "!=" else rows
+
+    def _equal(self, condition: Condition) -> Iterable[Scalar]:
+        names = self._names(condition.field)
+        for value in condition.values:
+            # A comma separates values, unless there is a value that holds it.
+            whole = _plain(condition.field, value)
+            for wanted in [whole] if whole in names else _wanted(condition.field, [value]):
+                if wanted.endswith("*") and wanted not in names:
+                    yield from (
+                        each for name in names if name.startswith(wanted[:-1]) for each in names[name]
+                    )
+                else:
+                    yield from names.get(wanted, ())
+
+    def _names_of(self, field: str) -> dict[str, list[Scalar]]:
+        """The values of a field by each name that matches them."""
+        names = defaultdict(list)
+        for value in self._view.columns.values(field):
+            text = spelt(value)
+            steps = text.split("/")
+            spellings = {"/".join(steps[:n]) for n in range(1, len(steps) + 1)}
+            if field == "file":
+                spellings.add(steps[-1])
+            if field in _HEADED:
+                spellings.update(text.split(maxsplit=1))
+            if len(text) < 14 and (day := iso_date(text)) and not text.isdigit():
+                spellings.add(day)
+            for name in {_plain(field, spelling) for spelling in spellings}:
+                names[name].append(value)
+        return dict(names)
+
+    def _dates_and_numbers(self, field: str) -> tuple[dict[Scalar, str], dict[Scalar, float]]:
+        texts = {value: spelt(value) for value in self._view.columns.values(field)}
+        dates = {value: day for value, text in texts.items() if (day := iso_date(text))}
+        numbers = {
+            value: float(text.replace(",", "")) for value, text in texts.items() if _NUMBER.fullmatch(text)
+        }
+        return dates, numbers
+
+    def _in_range(self, condition: Condition) -> list[Scalar]:
+        (bound,), compare = condition.values, _COMPARE[condition.operator]
+        dates, numbers = self._ordered(condition.field)
+        day, period, number = iso_date(bound), _PERIOD.fullmatch(bound), _NUMBER.fullmatch(bound)
+        if period:  # a year or a month takes in all its days
+            day = period[1] + (f"-{period[2].zfill(2)}" if period[2] else "")
+        if not (day or number):
+            raise InputError(f"{condition}: a range needs a number or a date such as 2024-12-31")
+        found: list[Scalar] = []
+        if number:
+            limit = float(bound.replace(",", ""))
+            found += [value for value, own in numbers.items() if compare(own, limit)]
+        if day:
+            found += [
+                value
+                for value, own in dates.items()
+                if not (number and value in numbers) and compare(own[: len(day)], day)
+            ]
+        return found
+
+
+def _plain(field: str, text: str) -> str:
+    if field == "document" or field in _HEADED:
+        text = prefix(text)
+    elif field == "file":
+        text = text.replace("\\", "/").removeprefix("./")
+    elif field == "tags":
+        text = text.removeprefix("#")
+    return text.strip().rstrip("/").casefold()
+
+
+def _wanted(field: str, values: Iterable[str]) -> list[str]:
+    return [_plain(field, each) for value in values for each in value.split(",")]

@@ -1,0 +1,49 @@
+"""Weighs a query's terms for BM25 or TF-IDF."""
+
+from collections import Counter
+from functools import cache
+from math import log
+
+import numpy as np
+
+from danseo.arrays import Floats, Ints
+from danseo.settings import Settings
+from danseo.store.query import Clauses
+from danseo.store.view import View
+from danseo.text.keys import BIGRAM_LIMIT
+from danseo.text.terms import keys_of
+
+
+def emphasis(text: str, settings: Settings) -> dict[int, float]:
+    """The weight of each of a text's terms before IDF. Repeats count as 1 + ln n."""
+    counts = Counter(keys_of(text))
+    for key in _stopped(settings.stop_words):
+        counts.pop(key, None)
+    bigram = settings.bigram_weight
+    return {
+        key: weight if n == 1 else weight * (1 + log(n))
+        for key, n in counts.items()
+        if (weight := bigram if key < BIGRAM_LIMIT else 1.0)
+    }
+
+
+@cache
+def _stopped(words: tuple[str, ...]) -> frozenset[int]:
+    return frozenset(key for word in words for key in keys_of(word))
+
+
+def bm25_idf(view: View, keys: Ints) -> Floats:
+    """ln(1 + (N - df + 0.5) / (df + 0.5)), which is above 0 however common a term is."""
+    return np.log((view.size + 1) / (view.frequencies(keys) + 0.5))
+
+
+def clauses(view: View, terms: dict[int, float], cosine: bool = False) -> Clauses:
+    keys = np.fromiter(terms, np.int64, len(terms))
+    weights = np.fromiter(terms.values(), np.float64, len(terms))
+    if cosine:
+        idf = view.smooth_idf(keys)
+        known = view.frequencies(keys) > 0
+        weights *= idf * idf / (np.linalg.norm((weights * idf)[known]) or np.linalg.norm(weights * idf) or 1)
+    else:
+        weights *= bm25_idf(view, keys) * (view.settings.k1 + 1)
+    return Clauses(keys, weights, np.zeros(len(keys), np.uint8), cosine)

@@ -1,0 +1,65 @@
+"""What a reader should know about a result: why it is empty, and which hits are not today's text."""
+
+import numpy as np
+
+from danseo.arrays import Mask
+from danseo.search import filters
+from danseo.search.conditions import spelt
+from danseo.search.question import Question
+from danseo.store.versions import effective
+from danseo.store.view import Ranking, View
+
+
+def notes(view: View, question: Question, ranking: Ranking) -> list[str]:
+    if not ranking:
+        return _why_empty(view, question)
+    return list(dict.fromkeys(note for _, _, row in ranking if (note := version_note(view, row))))
+
+
+def version_note(view: View, row: int) -> str | None:
+    held, instrument = view.layout.home(row)
+    document = held.document
+    if document.kind != "statute":
+        return None
+    if held not in instrument.current and not held.annexes_only:
+        return f"{view.layout.id(row)} is from the version of {document.version}: later files lack its text."
+    if (starts := effective(instrument.current)) > view.date:
+        return f"{document.title} is not in force on {view.date}: the version shown takes effect on {starts}."
+    return None
+
+
+def value_counts(view: View, question: Question) -> dict[str, dict[str, int]]:
+    if not question.request.counts:
+        return {}
+    matching = _matching(view, question) & question.eligible
+    counts = {}
+    for field in question.request.counts:
+        filters.require_field(view, field)
+        pairs = [(spelt(value), n) for value, n in view.columns.count(field, matching).items()]
+        counts[field] = dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
+    return counts
+
+
+def _matching(view: View, question: Question) -> Mask:
+    return view.whole(view.having(question.clauses.keys.tolist())) & view.layout.leading
+
+
+def _why_empty(view: View, question: Question) -> list[str]:
+    if not view.live.any():
+        return ["The index is empty."]
+    if not len(question.clauses.keys):
+        return ["The query has nothing to search for: it is only stop words, symbols or excluded words."]
+    anywhere = _matching(view, question)
+    chooser = view.derived(filters.Filters)
+    matching = anywhere & chooser.pool(question.where, filters.asks_for_addenda(question.operators.text))
+    if not (total := np.count_nonzero(matching)):
+        if (anywhere & view.live).any():
+            return ["Only addenda or repealed articles match the query: add kind=addendum or repealed=true."]
+        return ["No passage matches the query."]
+    passing = [matching & chooser.passing(condition) for condition in question.where]
+    if not passing or np.logical_and.reduce(passing).any():
+        return ["Some passages have the query's words, but none meets its phrases and exclusions."]
+    return [f"{total:,} passages match the query, but none passes the filter."] + [
+        f"{condition} removes {total - np.count_nonzero(rows):,} of them."
+        for condition, rows in zip(question.where, passing, strict=True)
+    ]

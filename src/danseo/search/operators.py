@@ -1,0 +1,87 @@
+"""`"exact phrase"` and `-word`."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from danseo.arrays import Mask
+from danseo.model import Passage
+from danseo.store.view import View
+from danseo.text.terms import analyse
+from danseo.text.words import WORD, normalise
+
+# A minus sign before a digit is part of a number, and two are a command-line flag.
+_OPERATOR = re.compile(r'(?<![^\s(])(-?)["“]([^"“”]+)["”]|(?<!\S)-((?:[^\W\d_]|\.(?i:net))\S*)')
+_GAP = r"[\W_ᆞ]*+"
+
+
+class Operators(NamedTuple):
+    text: str
+    """What is left to score: the query without what it excludes."""
+    required: list[str]
+    excluded_phrases: list[str]
+    excluded_words: list[str]
+
+    @property
+    def present(self) -> bool:
+        return bool(self.required or self.excluded_phrases or self.excluded_words)
+
+
+def parse(query: str, literal: bool = False) -> Operators:
+    found = Operators(query, [], [], [])
+    if literal or not ("-" in query or '"' in query or "“" in query):
+        return found
+
+    def take(match: re.Match[str]) -> str:
+        minus, phrase, word = match.groups()
+        if word:
+            found.excluded_words.append(word)
+        elif WORD.search(phrase):
+            (found.excluded_phrases if minus else found.required).append(phrase)
+        return " " if word or minus else f" {phrase} "
+
+    return found._replace(text=_OPERATOR.sub(take, query))
+
+
+def narrow(view: View, operators: Operators, eligible: Mask) -> Mask:
+    """Rule out by their terms the passages that cannot pass. Phrases still need `Phrases` afterwards."""
+    for phrase in operators.required:
+        for word in WORD.findall(phrase):
+            if keys := analyse(word).keys:
+                eligible = eligible & view.whole(view.having(keys))
+    for excluded in operators.excluded_words:
+        eligible = eligible & ~view.whole(_having_all(view, excluded))
+    return eligible
+
+
+def _having_all(view: View, text: str) -> Mask:
+    found = None
+    for word in map(analyse, WORD.findall(text)):
+        morphemes = [key for _, key, _, _ in word.tokens]
+        # Inside a compound, such as 난간 in 안전난간, a word may show only as its bigrams.
+        ways = (morphemes, [key for key in word.keys if key not in morphemes])
+        if masks := [np.logical_and.reduce([view.having([key]) for key in keys]) for keys in ways if keys]:
+            found = np.logical_or.reduce(masks) & (True if found is None else found)
+    return view.having([]) if found is None else found
+
+
+class Phrases:
+    """Checks phrases against the text. Spacing, punctuation and a particle at the end make no difference."""
+
+    def __init__(self, operators: Operators) -> None:
+        self._required = list(map(_pattern, operators.required))
+        self._excluded = list(map(_pattern, operators.excluded_phrases))
+
+    def allow(self, passage: Passage) -> bool:
+        texts = normalise(passage.title), normalise(passage.text)
+        return all(any(map(each.search, texts)) for each in self._required) and not any(
+            any(map(each.search, texts)) for each in self._excluded
+        )
+
+
+def _pattern(phrase: str) -> re.Pattern[str]:
+    words = [word for raw in WORD.findall(phrase) if (word := normalise(raw).strip(".,"))] or [phrase]
+    opening = "(?<![a-z0-9])" if words[0][0].isascii() else ""
+    closing = "(?![a-z0-9])" if words[-1][-1].isascii() else ""
+    return re.compile(opening + _GAP.join(map(re.escape, words)) + closing)

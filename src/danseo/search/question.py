@@ -1,0 +1,17 @@
+"""A request, worked out against one view."""
+
+from typing import NamedTuple
+
+from danseo.arrays import Mask
+from danseo.search.conditions import Condition
+from danseo.search.operators import Operators
+from danseo.search.request import Request
+from danseo.store.query import Clauses
+
+
+class Question(NamedTuple):
+    request: Request
+    operators: Operators
+    where: tuple[Condition, ...]
+    eligible: Mask
+    clauses: Clauses

@@ -1,0 +1,53 @@
+"""The one request type behind every interface."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from danseo.errors import InputError
+from danseo.settings import Limits
+from danseo.structure.dates import iso_date
+
+Method = Literal["auto", "bm25", "tfidf"]
+
+
+class Request(Struct, kw_only=True, forbid_unknown_fields=True):
+    query: str
+    k: Annotated[int, Meta(ge=1)] = 10
+    method: Method = "auto"
+    where: dict[str, Any] | list[str] | str | None = None
+    """`{"part": "제1편", "year": {">=": 2020}}`, or conditions as typed: `["part=제1편", "year>=2020"]`."""
+    as_of: Any = None
+    """A date, or text that spells one. Statutes are read in the version in force then."""
+    groups: frozenset[str] | None = None
+    """See only what these reader groups may. None sees everything."""
+    expand: bool = True
+    operators: bool = True
+    """Whether `"a phrase"` and `-word` are operators. If not, the query is taken literally."""
+    explain: bool = False
+    counts: tuple[str, ...] = ()
+    """Fields whose values are counted over all matching passages."""
+
+
+def request(query: str, options: Mapping[str, Any], limits: Limits) -> Request:
+    try:
+        made = msgspec.convert({**options, "query": query}, Request)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from None
+    if len(query) > limits.query_characters:
+        raise InputError(f"the query is longer than the limit of {limits.query_characters:,} characters")
+    if made.k > limits.k:
+        raise InputError(f"k is above the limit of {limits.k:,}")
+    return made
+
+
+def day(given: date | str | None) -> str | None:
+    """A date as ISO text, from any of its usual spellings."""
+    if given is None:
+        return None
+    if not (spelt := iso_date(str(given))):
+        raise InputError(f"{given!r} is not a date: write it as 2024-12-31")
+    return spelt

@@ -1,0 +1,37 @@
+"""The one result type behind every interface. `--json` prints these as they are."""
+
+from msgspec import Struct, field
+
+from danseo.model import Passage, Span
+
+
+class Share(Struct):
+    """What one query word, expansion or ranking signal adds to a score."""
+
+    name: str
+    score: float
+    share: float
+
+
+class Hit(Passage, kw_only=True):
+    score: float
+    highlights: list[Span]
+    """Where the query's terms are in `text`."""
+    explain: list[Share] | None = None
+
+
+class Expansion(Struct, frozen=True):
+    """A rule that added terms to the query."""
+
+    source: str = field(name="from")
+    to: str
+    origin: str
+
+
+class Results(Struct):
+    query: str
+    hits: list[Hit]
+    expansion: list[Expansion] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    """For each field asked for, how many matching passages have each value."""

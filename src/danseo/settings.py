@@ -1,0 +1,57 @@
+"""Settings: one typed object, overridden by `danseo.toml`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from danseo.errors import InputError
+
+FILE = "danseo.toml"
+
+Weight = Annotated[float, Meta(gt=0, le=1000)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(gt=0)]
+
+
+class Weights(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one match counts in each part of a passage."""
+
+    body: Weight = 1.0
+    title: Weight = 3.0
+    context: Weight = 1.0
+    """The document's title and the headings above the passage."""
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    query_characters: Count = 20_000
+    k: Count = 10_000
+    file_megabytes: Count = 1024
+    read_seconds: Count = 300
+    """A reader that takes longer over one file is stopped."""
+    wait_seconds: Annotated[float, Meta(ge=0)] = 60
+    """How long a writer waits for another to finish."""
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """None of these needs the files to be indexed again."""
+
+    k1: Weight = 1.2
+    b: Share = 0.75
+    weights: Weights = Weights()
+    bigram_weight: Share = 0.3
+    """What a syllable bigram of the query counts beside a morpheme."""
+    stop_words: tuple[str, ...] = ()
+    """Left out of queries, besides the built-in ones."""
+    limits: Limits = Limits()
+
+
+def load(path: Path = Path(FILE)) -> Settings:
+    """The settings in a TOML file, or the defaults if there is none."""
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except (msgspec.DecodeError, UnicodeError, OSError) as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,137 @@
+"""Which rows a view has, and by what ids they are known.
+
+Rows are numbered across the view's segments. A passage is known by its first row.
+"""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from danseo.arrays import Ints, Mask
+from danseo.store.listing import ADDED, Held
+from danseo.store.part import Part
+from danseo.store.versions import Instrument
+from danseo.text.keys import key
+
+
+class Layout:
+    def __init__(self, parts: list[Part], instruments: list[Instrument]) -> None:
+        self.parts = parts
+        self.size = parts[-1].blocks.stop if parts else 0
+        self._bases = [part.base for part in parts]
+        self.passages: Ints = self.gather([part.segment.postings.passages for part in parts], np.int64)
+        self.stored: Mask = self.gather([part.live for part in parts], np.bool_)
+        """Rows of every version and format."""
+        self.leading: Mask = np.diff(self.passages, prepend=0) != 0
+        """The first row of each passage."""
+        self._names: Ints = self.gather([part.segment.names for part in parts], np.int64)
+        homes = [(held, each) for each in instruments for held in each.files]
+        self._homes = sorted(homes, key=lambda home: home[0].first)
+        self._firsts = np.array([held.first for held, _ in self._homes], np.int64)
+        self.live = self.stored.copy()
+        """Rows of the chosen versions, each id once."""
+        self._renamed: dict[int, str] = {}
+        self.clashes: list[str] = []
+        for instrument in instruments:
+            if instrument.loose or instrument.versions[1:] or instrument.current[1:]:
+                self._choose(instrument)
+            if instrument.id != instrument.current[0].document.id:
+                self._rename(instrument)
+        if any(held.document.kind == "records" for held, _ in self._homes):
+            self._rename_records()
+
+    def gather(self, arrays: list[NDArray[Any]], kind: type[np.generic]) -> NDArray[Any]:
+        """One array over the view's rows, from one for each segment."""
+        gathered = np.zeros(self.size, kind)
+        for part, array in zip(self.parts, arrays, strict=True):
+            gathered[part.rows] = array
+        return gathered
+
+    def part_of(self, row: int) -> Part:
+        return self.parts[bisect_right(self._bases, row) - 1]
+
+    def stored_id(self, row: int) -> str:
+        part = self.parts[bisect_right(self._bases, row) - 1]
+        return part.segment.id(row - part.base)
+
+    def id(self, row: int) -> str:
+        return self._renamed.get(row) or self.stored_id(row)
+
+    def find(self, passage_id: str) -> int | None:
+        names, rows = self._by_name
+        at = int(names.searchsorted(key(passage_id)))
+        return int(rows[at]) if at < len(rows) and self.id(rows[at]) == passage_id else None
+
+    def added(self, ids: list[str]) -> list[int]:
+        """The passages of the records with these ids that came from no file."""
+        rows = np.flatnonzero(self.stored & np.isin(self._names, np.fromiter(map(key, ids), np.int64)))
+        return [int(self.passages[row]) for row in rows.tolist() if self.home(row)[0].path == ADDED]
+
+    def home(self, row: int) -> tuple[Held, Instrument]:
+        return self._homes[int(self._firsts.searchsorted(self.passages[row], "right")) - 1]
+
+    def rows_of(self, held: Held) -> Ints:
+        """Its stored rows, in document order."""
+        passages, rows = self._by_passage
+        return rows[passages.searchsorted(held.first) : passages.searchsorted(held.last, "right")]
+
+    @cached_property
+    def names(self) -> Ints:
+        """The key of each row's id."""
+        names = self._names.copy()
+        names[list(self._renamed)] = [key(name) for name in self._renamed.values()]
+        return names
+
+    @cached_property
+    def _by_passage(self) -> tuple[Ints, Ints]:
+        rows = np.flatnonzero(self.stored)
+        rows = rows[self.passages[rows].argsort(kind="stable")]
+        return self.passages[rows], rows
+
+    @cached_property
+    def _by_name(self) -> tuple[Ints, Ints]:
+        rows = np.flatnonzero(self.live & self.leading)
+        rows = rows[self.names[rows].argsort()]
+        return self.names[rows], rows
+
+    def _choose(self, instrument: Instrument) -> None:
+        for held in instrument.files:
+            self.live[self.rows_of(held)] = False
+        listed = {local for held in instrument.current for local in held.document.annexes}
+        offered = [self.rows_of(held) for held in instrument.current]
+        for held in instrument.annex_sources:
+            # An annex that the chosen version no longer lists is gone, not merely missing from its files.
+            still = [n for n in held.document.annexes if n in listed or not listed or held.annexes_only]
+            rows = self.rows_of(held)
+            offered.append(rows[np.isin(self._names[rows], [key(f"{held.document.id}:{n}") for n in still])])
+        rows = np.concatenate(offered)
+        preferred = rows[np.unique(self._names[rows], return_index=True)[1]]
+        self.live[rows] = np.isin(self.passages[rows], self.passages[preferred])
+
+    def _rename(self, instrument: Instrument) -> None:
+        own = instrument.current[0].document.id
+        self.clashes.append(
+            f"{own} is the id of two documents; {instrument.current[0].path} is {instrument.id}"
+        )
+        for held in instrument.files:
+            for row in self.rows_of(held).tolist():
+                self._renamed[row] = instrument.id + self.stored_id(row)[len(own) :]
+
+    def _rename_records(self) -> None:
+        rows = np.flatnonzero(self.live & self.leading)
+        ordered = np.sort(self._names[rows])
+        repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+        clashing = [(row, self.home(row)[0]) for row in rows[np.isin(self._names[rows], repeated)].tolist()]
+        clashing.sort(key=lambda pair: (pair[1].document.kind == "records", pair[1].path))
+        uses: dict[str, int] = {}
+        examples: dict[str, str] = {}
+        for row, held in clashing:
+            name = self.id(row)
+            uses[name] = uses.get(name, 0) + 1
+            if uses[name] > 1:
+                self._renamed[row] = f"{name}~{uses[name]}"
+                examples.setdefault(held.path or "the added records", f"{name} is {self._renamed[row]}")
+        self.clashes += [f"{path} has ids that are taken: {example}" for path, example in examples.items()]

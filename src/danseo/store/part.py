@@ -1,0 +1,116 @@
+"""One segment as a view sees it: with the view's live rows, statistics and settings."""
+
+from functools import cached_property
+
+import numpy as np
+
+from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.jit import kernel
+from danseo.settings import Settings
+from danseo.store import scoring
+from danseo.store.listing import Listed
+from danseo.store.postings import (
+    ROW_SHIFT,
+    Postings,
+    field_weights,
+    length_norms,
+    padded,
+    tally,
+    weighted_lengths,
+)
+from danseo.store.query import Clauses
+from danseo.store.rows import FIELD_SHIFTS, TERM_SHIFT, count_in, frequency_table
+from danseo.store.table import find, probe
+
+_FIELDS = len(FIELD_SHIFTS)
+
+
+@kernel
+def _counts(postings: Postings, rows: Ints, keys: Ints, ones: Floats, counts: Small) -> Small:
+    """Count the distinct terms in `rows`, and return each key's place among them."""
+    query = scoring.plan(postings, keys, ones)
+    for n, row in enumerate(rows):
+        for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
+            place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
+            if place >= 0:
+                for field in range(_FIELDS):
+                    counts[n, place, field] += count_in(entry, field)
+    return query.places
+
+
+@kernel
+def _squares(postings: Postings, frequency: Floats, idf: Floats, squares: Floats) -> None:
+    entries = postings.entries
+    for row in range(len(squares)):
+        tf, stop = 0.0, postings.row_starts[row + 1]
+        for at in range(postings.row_starts[row], stop):
+            term = entries[at] >> TERM_SHIFT
+            tf += frequency[entries[at] & 0xFF]
+            if at + 1 == stop or entries[at + 1] >> TERM_SHIFT != term:
+                squares[row] += (tf * idf[term]) ** 2
+                tf = 0.0
+
+
+class Part:
+    def __init__(self, listed: Listed, base: int, settings: Settings) -> None:
+        self.segment, self.aside, self.base = listed.segment, listed.aside, base
+        self.rows = slice(base, base + len(self.segment))
+        self.blocks = slice(base, base + padded(len(self.segment)))
+        self.live = listed.live
+        """The view narrows this, and sets `average`, before anything is scored."""
+        self.average = 1.0
+        self._settings = settings
+        self._frequency = frequency_table(field_weights(settings))
+        pairs = zip(field_weights(settings), self.segment.weights, strict=True)
+        self._growth = max(now / then for now, then in pairs)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return weighted_lengths(self.segment.lengths, self._settings)
+
+    @cached_property
+    def frequencies(self) -> Small:
+        """How many live rows have each term."""
+        dead = np.flatnonzero(~self.live)
+        if not len(dead):
+            return self.segment.frequencies
+        gone = np.zeros(len(self.segment.frequencies), np.int32)
+        tally(*self.segment.entries, dead, gone, np.zeros((len(dead), _FIELDS), np.int32))
+        left: Small = self.segment.frequencies - gone
+        left.flags.writeable = False
+        return left
+
+    @cached_property
+    def norms(self) -> Floats:
+        return length_norms(self.lengths, self.average, self._settings)
+
+    @cached_property
+    def _slack(self) -> float:
+        return max(1.0, self._growth * float((self.segment.postings.norms / self.norms).max()))
+
+    def cosine_norms(self, idf: Floats) -> Floats:
+        squares = np.zeros(len(self.segment))
+        _squares(self.segment.postings, self._frequency, idf, squares)
+        return np.maximum(np.sqrt(squares), 1e-9)
+
+    def top(self, query: Clauses, norms: Floats, eligible: Mask, k: int, floor: float) -> tuple[Ints, Floats]:
+        slack = self._growth if query.cosine else self._slack
+        rows, scores, size = scoring.top(
+            self.segment.postings, norms, self._frequency, slack, eligible[self.blocks], *query, k, floor
+        )
+        return rows[:size] + self.base, scores[:size].copy()
+
+    def counts(self, rows: Ints, keys: Ints) -> Small:
+        counts = np.zeros((len(rows), len(keys) + 1, _FIELDS), np.int32)
+        places = _counts(self.segment.postings, rows, keys, np.ones(len(keys)), counts)
+        return counts.take(places, axis=1)
+
+    def having(self, key: int) -> Ints:
+        """The rows, live or not, that have a term."""
+        postings = self.segment.postings
+        if (term := find(postings.slots, postings.keys, key)) < 0:
+            return np.empty(0, np.int64)
+        if term < len(postings.dense):
+            return np.flatnonzero(postings.dense[term])
+        found = postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]
+        return found.astype(np.int64) >> ROW_SHIFT

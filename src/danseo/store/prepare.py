@@ -1,0 +1,108 @@
+"""Turns a document into what is stored of it. This needs no index, so it can run in any process."""
+
+import re
+from typing import NamedTuple
+
+from msgspec import msgpack, structs
+
+from danseo import citations
+from danseo.model import Document, Fields, Passage
+from danseo.structure.pieces import pieces
+from danseo.text.keys import key
+
+_HANGUL = re.compile("[가-힣]")
+_DIVISION = re.compile(r"제\d+([편장])")
+_DIVISION_FIELDS = {"편": "part", "장": "chapter"}
+_HISTORY = re.compile(r"[<\[](?:개정|신설|전문개정|본조신설|제목개정)[^<>\[\]]{0,300}[>\]]")
+_encode = msgpack.Encoder().encode
+
+
+class Stored(NamedTuple):
+    id: str
+    body: bytes
+    mentions: bytes
+    aside: bool
+    """Addenda and repealed articles are kept apart: they rank only when asked for."""
+    facet: bytes
+    cites: list[int]
+    texts: list[str]
+    """The body, title and context of each of its rows in turn."""
+
+
+class Prepared(NamedTuple):
+    header: Document
+    """Without its passages."""
+    paged: bool
+    annexes_only: bool
+    passages: list[Stored]
+
+
+def prepare(document: Document) -> Prepared:
+    passages = [
+        _stored(passage, mentions, document)
+        for passage, mentions in zip(document.passages, citations.find(document), strict=True)
+    ]
+    annexes = {local_id(p, document): p.title for p in document.passages if p.kind in ("annex", "form")}
+    header = structs.replace(document, passages=[], annexes=document.annexes | annexes)
+    paged = any(passage.source.page for passage in document.passages)
+    return Prepared(header, paged, len(annexes) == len(passages), passages)
+
+
+def local_id(passage: Passage, document: Document) -> str:
+    return passage.id[len(document.id) + 1 :]
+
+
+def _stored(passage: Passage, mentions: list[citations.Mention], document: Document) -> Stored:
+    passage = structs.replace(passage, fields=_derived(passage, document) | document.fields | passage.fields)
+    title, context, bodies = passage.title, "", pieces(passage)
+    if document.kind != "records":
+        context = "\n".join(dict.fromkeys([document.title, *passage.path]))
+    if document.kind == "statute":
+        title = f"{local_id(passage, document).rpartition(':')[2]} {title}"
+        bodies = [_HISTORY.sub("", body) for body in bodies]
+    cites = {name for mention in mentions for name in citations.keys(mention, document)}
+    return Stored(
+        passage.id,
+        _encode(passage),
+        _encode(mentions),
+        passage.repealed or passage.kind == "addendum",
+        _encode(_facet(passage)),
+        sorted(map(key, cites)),
+        [text for body in bodies for text in (body, title, context)],
+    )
+
+
+def _derived(passage: Passage, document: Document) -> Fields:
+    fields: Fields = {"language": _language(passage.text or passage.title)}
+    if document.rank:
+        fields["rank"] = document.rank
+    if document.effective:
+        fields["effective"] = document.effective
+    if document.kind == "statute":
+        for heading in passage.path:
+            if division := _DIVISION.match(heading):
+                fields[_DIVISION_FIELDS[division[1]]] = heading
+    return fields
+
+
+def _language(text: str) -> str:
+    """Korean notes are full of English and code, so a twentieth in Hangul is enough."""
+    wide = (len(text.encode()) - len(text)) // 2
+    return "ko" if wide * 20 >= len(text) and _HANGUL.search(text) else "en"
+
+
+def _facet(passage: Passage) -> Fields:
+    facet = dict(passage.fields)
+    built_in = {
+        "document": passage.document,
+        "kind": passage.kind,
+        "file": passage.source.file,
+        "version": passage.version,
+    }
+    for name, value in built_in.items():
+        if value:
+            # A user's field of the same name stands beside ours, so that a filter finds either.
+            theirs = facet.get(name, [])
+            facet[name] = [value, *theirs] if isinstance(theirs, list) else [value, theirs]
+    facet["repealed"] = passage.repealed
+    return facet

@@ -1,0 +1,21 @@
+"""What a store is asked to score. The weights are the caller's: a store works out no IDF of its own."""
+
+from typing import NamedTuple
+
+from danseo.arrays import Bytes, Floats, Ints
+
+SAME, ALTERNATIVE, GROUP = range(3)
+MOST_CLAUSES = 30_000
+"""Score bounds are 16-bit, and each clause needs room to round up in."""
+
+
+class Clauses(NamedTuple):
+    """Weighted terms. An alternative scores the sum of its terms, a group its best alternative, and a
+    row the sum of the groups."""
+
+    keys: Ints
+    weights: Floats
+    opens: Bytes
+    """Whether a clause goes on in the `SAME` alternative, or opens an `ALTERNATIVE` or a `GROUP`."""
+    cosine: bool = False
+    """A term scores weight * tf / |row| if set, else BM25's weight * tf / (tf + norm)."""

@@ -1,0 +1,198 @@
+"""A view: the index as some readers see it on some date. Every read goes through one.
+
+It is built from only the segments that those readers may read, and all statistics are its own, so hidden
+text cannot move a visible score. It never changes, and threads may share it. A passage is known to it by a
+row number, which means nothing to another view.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import msgpack
+
+from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.citations import Mention
+from danseo.errors import InputError
+from danseo.model import Passage
+from danseo.settings import Settings
+from danseo.store.columns import Columns
+from danseo.store.layout import Layout
+from danseo.store.part import Part
+from danseo.store.postings import weighted_lengths
+from danseo.store.query import MOST_CLAUSES, Clauses
+from danseo.store.scoring import add_frequencies
+from danseo.store.snapshot import Snapshot
+from danseo.store.versions import instruments
+
+_Derived = TypeVar("_Derived")
+_decode_passage = msgpack.Decoder(Passage).decode
+_decode_mentions = msgpack.Decoder(list[Mention]).decode
+
+Ranking = list[tuple[float, str, int]]
+"""Score, id and row, best first."""
+
+
+class View:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        settings: Settings,
+        groups: frozenset[str] | None,
+        today: str,
+        as_of: str | None,
+    ) -> None:
+        """`groups` is None for the owner of the index, who sees everything."""
+
+        def may_read(readers: Sequence[str]) -> bool:
+            return groups is None or not readers or not groups.isdisjoint(readers)
+
+        self.settings, self.groups, self.as_of, self.date = settings, groups, as_of, as_of or today
+        self._snapshot = snapshot
+        self._derived: dict[Callable[[View], Any], Any] = {}
+        visible = (held for held in snapshot.documents if may_read(held.document.readers))
+        self.instruments = instruments(visible, today, as_of)
+        self.parts: list[Part] = []
+        for listed in snapshot.segments:
+            if may_read(listed.readers):
+                self.parts.append(Part(listed, self.parts[-1].blocks.stop if self.parts else 0, settings))
+        self.layout = Layout(self.parts, self.instruments)
+        self.live = self.layout.live
+        """Every row, addenda and repealed articles included."""
+        self.main = self.live.copy()
+        """The rows that rank unless others are asked for. Statistics are taken over these."""
+        for part in self.parts:
+            part.live = self.live[part.rows]
+            self.main[part.rows] &= not part.aside
+        self._main_parts = [part for part in self.parts if not part.aside]
+        self.size = int(np.count_nonzero(self.main))
+        # Whole numbers add up alike in any order, so the average does not depend on the segments.
+        totals = sum((p.segment.lengths.T @ p.live.astype(np.int64) for p in self._main_parts), np.zeros(3))
+        self.average_length = float(weighted_lengths(totals[None], settings)[0]) / max(self.size, 1)
+        for part in self.parts:
+            part.average = self.average_length
+
+    def derived(self, build: Callable[["View"], _Derived]) -> _Derived:
+        """`build(view)`, worked out once and dropped with the view."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        built: _Derived = self._derived[build]
+        return built
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.layout)
+
+    def frequencies(self, keys: Ints) -> Floats:
+        """How many main rows have each term."""
+        totals = np.zeros(len(keys))
+        for part in self._main_parts:
+            postings = part.segment.postings
+            add_frequencies(postings.slots, postings.keys, part.frequencies, keys, totals)
+        return totals
+
+    def smooth_idf(self, keys: Ints) -> Floats:
+        """TF-IDF's weight, which is also behind each row's cosine norm."""
+        return np.log((1 + self.size) / (1 + self.frequencies(keys))) + 1
+
+    def norms(self, cosine: bool) -> list[Floats]:
+        """For each part: the lengths of its TF-IDF vectors, or else BM25's length norms."""
+        return self._cosine_norms if cosine else self._length_norms
+
+    @cached_property
+    def _length_norms(self) -> list[Floats]:
+        return [part.norms for part in self.parts]
+
+    @cached_property
+    def _cosine_norms(self) -> list[Floats]:
+        return [part.cosine_norms(self.smooth_idf(part.segment.postings.keys.copy())) for part in self.parts]
+
+    def candidates(self, query: Clauses, k: int, eligible: Mask) -> tuple[Ints, Floats]:
+        """The rows and scores of the k best eligible passages and all that tie with the last, in no order."""
+        if len(query.keys) > MOST_CLAUSES:
+            raise InputError(f"the query has more than {MOST_CLAUSES:,} terms")
+        rows, scores, floor = np.empty(0, np.int64), np.empty(0), 0.0
+        for part, norms in zip(self.parts, self.norms(query.cosine), strict=True):
+            if part.aside and eligible is self.main:
+                break
+            if len(scores) >= k:
+                floor = float(np.partition(scores, -k)[-k])
+            more, theirs = part.top(query, norms, eligible, k, floor)
+            if not len(rows):
+                rows, scores = more, theirs
+            elif len(more):
+                rows, scores = np.concatenate([rows, more]), np.concatenate([scores, theirs])
+                kept = scores >= np.partition(scores, -min(k, len(scores)))[-min(k, len(scores))]
+                rows, scores = rows[kept], scores[kept]
+        return rows, scores
+
+    def ranking(self, rows: Ints, scores: Floats, k: int) -> Ranking:
+        """The best k of these, with ties broken by id."""
+        if len(rows) > 2 * k:
+            kept = scores >= np.partition(scores, -k)[-k]
+            rows, scores = rows[kept], scores[kept]
+        numbers = rows.tolist()
+        ordered = sorted(zip((-scores).tolist(), map(self.layout.id, numbers), numbers, strict=True))
+        return [(-score, name, row) for score, name, row in ordered[:k]]
+
+    def counts(self, rows: Ints, keys: Ints) -> Small:
+        """How often each row has each term in its body, title and context."""
+        counts = np.zeros((len(rows), len(keys), 3), np.int32)
+        for part, inside in self.split(rows):
+            counts[inside] = part.counts(rows[inside] - part.base, keys)
+        return counts
+
+    def split(self, rows: Ints) -> Iterator[tuple[Part, Ints]]:
+        """Each part that has some of `rows`, with their places in `rows`."""
+        for part in self.parts:
+            if len(inside := np.flatnonzero((rows >= part.base) & (rows < part.rows.stop))):
+                yield part, inside
+
+    def having(self, keys: Iterable[int]) -> Mask:
+        """The rows that have any of these terms."""
+        found = np.zeros(self.layout.size, np.bool_)
+        for key in keys:
+            for part in self.parts:
+                found[part.base + part.having(key)] = True
+        return found
+
+    def whole(self, rows: Mask) -> Mask:
+        """All the rows of the passages that have one of `rows`."""
+        starts = np.flatnonzero(self.layout.leading)
+        if not len(starts):
+            return rows
+        return np.repeat(np.logical_or.reduceat(rows, starts), np.diff(starts, append=len(rows)))
+
+    def citing(self, keys: Ints) -> Ints:
+        """The live passages with a mention that is filed under one of these keys."""
+        found = [np.empty(0, np.int64)]
+        for part in self.parts:
+            cited, citers = part.segment.cited, part.segment.citers
+            bounds = zip(
+                cited.searchsorted(keys).tolist(), cited.searchsorted(keys, "right").tolist(), strict=True
+            )
+            found += [
+                citers[start:stop].astype(np.int64) + part.base for start, stop in bounds if start < stop
+            ]
+        rows = np.unique(np.concatenate(found))
+        return rows[self.live[rows]]
+
+    def passages(self, rows: Sequence[int]) -> list[Passage]:
+        bodies = self._snapshot.read("body", self.layout.passages[list(rows)].tolist())
+        passages = list(map(_decode_passage, bodies))
+        for passage, row in zip(passages, rows, strict=True):
+            passage.id = self.layout.id(row)
+        return passages
+
+    def mentions(self, rows: Sequence[int]) -> list[list[Mention]]:
+        stored = self._snapshot.read("mentions", self.layout.passages[list(rows)].tolist())
+        return list(map(_decode_mentions, stored))
+
+    def in_order(self, rows: Mask) -> list[int]:
+        """These passages by instrument, each in document order: the same however the index was built."""
+        ordered = sorted(self.instruments, key=lambda each: (each.id, each.current[0].path))
+        files = [held for each in ordered for held in (*each.current, *each.annex_sources)]
+        every = np.concatenate([np.empty(0, np.int64), *map(self.layout.rows_of, files)])
+        found: list[int] = every[(rows & self.layout.leading)[every]].tolist()
+        return found

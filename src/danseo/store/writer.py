@@ -1,0 +1,192 @@
+"""One transaction on the local store.
+
+New segments are synced to disk before the database names them, and old ones are deleted only after it
+has stopped naming them. So SQLite's commit is the commit of the whole index.
+"""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+from uuid import uuid4
+
+import numpy as np
+from msgspec import msgpack
+
+from danseo.errors import StoreError
+from danseo.model import Document, Passage
+from danseo.settings import Settings
+from danseo.store import listing, segment
+from danseo.store.building import Builder
+from danseo.store.counting import Vocabulary
+from danseo.store.database import checksum
+from danseo.store.merging import MOST_ENTRIES, MOST_ROWS, merges
+from danseo.store.prepare import Prepared, prepare
+from danseo.store.rows import MOST_TERMS, Rows, merge
+
+Ledger = Literal["roots", "files"]
+_Shelf = tuple[tuple[str, ...], bool]
+
+
+class Writer:
+    def __init__(self, connection: sqlite3.Connection, folder: Path, settings: Settings) -> None:
+        self._connection, self._folder, self._settings = connection, folder, settings
+        self._vocabulary = Vocabulary()
+        self._builders: dict[_Shelf, Builder] = {}
+        self._rows = self._written = 0
+        self._removed: list[int] = []
+        used = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'passages'").fetchone()
+        self._next = used[0] + 1 if used else 1
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]:
+        """What the caller noted of each path."""
+        return dict(self._connection.execute(f"SELECT * FROM {table}"))
+
+    def note(self, table: Ledger, path: str, state: bytes | None) -> None:
+        if state is None:
+            self._connection.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+        else:
+            self._connection.execute(f"REPLACE INTO {table} VALUES (?, ?)", (path, state))
+
+    def add(self, path: str, prepared: Prepared) -> None:
+        if not prepared.passages:
+            return
+        numbered = list(enumerate(prepared.passages, self._next))
+        header = msgpack.encode(prepared.header)
+        self._connection.execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                self._next,
+                numbered[-1][0],
+                path,
+                prepared.paged,
+                prepared.annexes_only,
+                header,
+                checksum(header),
+            ),
+        )
+        self._connection.executemany(
+            "INSERT INTO passages VALUES (?, ?, ?, ?)",
+            ((n, checksum(each.mentions, each.body), each.mentions, each.body) for n, each in numbered),
+        )
+        self._next += len(numbered)
+        readers = tuple(prepared.header.readers)
+        for number, stored in numbered:
+            if (shelf := (readers, stored.aside)) not in self._builders:
+                self._builders[shelf] = Builder(self._vocabulary)
+            self._builders[shelf].add(number, stored)
+            self._rows += 1
+            if self._rows % 256 == 0 and self._is_full():
+                self._flush()
+
+    def remove_file(self, path: str) -> int:
+        """Remove the documents read from `path`, and return how many passages they had."""
+        before = len(self._removed)
+        ranges = self._connection.execute("SELECT first, last FROM documents WHERE path = ?", (path,))
+        for bounds in ranges.fetchall():
+            present = self._connection.execute("SELECT id FROM passages WHERE id BETWEEN ? AND ?", bounds)
+            self._removed += [number for (number,) in present]
+            self._connection.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", bounds)
+        self._connection.execute("DELETE FROM documents WHERE path = ?", (path,))
+        return len(self._removed) - before
+
+    def remove_passages(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self._removed.append(number)
+            self._connection.execute("DELETE FROM passages WHERE id = ?", (number,))
+            self._connection.execute(
+                "DELETE FROM documents WHERE first = (SELECT max(first) FROM documents WHERE first <= ?)"
+                " AND NOT EXISTS (SELECT 1 FROM passages WHERE id BETWEEN first AND last)",
+                (number,),
+            )
+
+    def rebuild(self) -> None:
+        """Make every segment again from the stored text."""
+        self._connection.execute("DELETE FROM segments")
+        for (path,) in self._connection.execute("SELECT DISTINCT path FROM documents").fetchall():
+            documents = self.documents(path)
+            self.remove_file(path)
+            for document in documents:
+                self.add(path, prepare(document))
+
+    def documents(self, path: str) -> list[Document]:
+        """What is stored of a file."""
+        documents = []
+        query = "SELECT first, last, header, checksum FROM documents WHERE path = ? ORDER BY first"
+        for first, last, header, expected in self._connection.execute(query, (path,)).fetchall():
+            rows = self._connection.execute(
+                "SELECT checksum, mentions, body FROM passages WHERE id BETWEEN ? AND ?", (first, last)
+            ).fetchall()
+            if checksum(header) != expected or any(checksum(*row[1:]) != row[0] for row in rows):
+                raise StoreError(f"the stored text of {path or 'the added records'} is damaged: index afresh")
+            documents.append(msgpack.decode(header, type=Document))
+            documents[-1].passages = [msgpack.decode(row[2], type=Passage) for row in rows]
+        return documents
+
+    def commit(self) -> None:
+        if self._builders or self._removed or self._written:
+            self._flush()
+            self._tidy_segments()
+            _sync_folder(self._folder)
+        self._connection.execute("COMMIT")
+
+    def sweep(self) -> None:
+        """Delete the segments that are not named: merged away, or left by a write that did not commit."""
+        named = {name for (name,) in self._connection.execute("SELECT name FROM segments")}
+        for path in self._folder.glob("[0-9a-f]" * 32 + segment.SUFFIX):
+            if path.name not in named:
+                with suppress(
+                    OSError
+                ):  # Windows keeps a file that a reader has mapped; a later sweep gets it
+                    path.unlink()
+
+    def _is_full(self) -> bool:
+        entries = sum(builder.entries for builder in self._builders.values())
+        return entries > MOST_ENTRIES or self._rows > MOST_ROWS or len(self._vocabulary) > MOST_TERMS // 4
+
+    def _flush(self) -> None:
+        while self._builders:
+            shelf, builder = self._builders.popitem()
+            self._write(shelf, builder.finish())
+        self._rows = 0
+        if len(self._vocabulary) > MOST_TERMS // 4:
+            self._vocabulary = Vocabulary()
+
+    def _write(self, shelf: _Shelf, rows: Rows) -> None:
+        path = self._folder / (uuid4().hex + segment.SUFFIX)
+        digest = segment.write(path, rows, self._settings)
+        self._written += 1
+        self._connection.execute(
+            "INSERT INTO segments VALUES (?, ?, ?, ?, ?, x'')",
+            (path.name, json.dumps(shelf[0]), shelf[1], path.stat().st_size, digest),
+        )
+
+    def _tidy_segments(self) -> None:
+        segments, removed = (
+            listing.segments(self._connection, self._folder),
+            np.array(self._removed, np.int64),
+        )
+        for listed in segments:
+            if (gone := np.isin(listed.segment.postings.passages, removed)).any():
+                listed.live[gone] = False
+                dead = np.flatnonzero(~listed.live).astype("<i4").tobytes()
+                self._connection.execute("UPDATE segments SET dead = ? WHERE name = ?", (dead, listed.name))
+        for group in merges(segments):
+            if parts := [listed.segment.rows().keep(listed.live) for listed in group if listed.live.any()]:
+                self._write((group[0].readers, group[0].aside), merge(parts))
+            self._connection.executemany(
+                "DELETE FROM segments WHERE name = ?", [(each.name,) for each in group]
+            )
+
+
+def _sync_folder(folder: Path) -> None:
+    """A new file's name is only safe once its folder is synced. Windows has no such call, and needs none."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,54 @@
+"""Where a query's terms stand in a text."""
+
+import re
+from collections.abc import Set
+
+from danseo.model import Span
+from danseo.text.keys import bigram
+from danseo.text.terms import analyse
+from danseo.text.words import WORD, normalise
+
+_LEAD = 20
+
+
+def highlights(text: str, keys: Set[int]) -> list[Span]:
+    """The spans of `text`, in order and apart, that hold a term or a bigram with one of these keys."""
+    spans: list[Span] = []
+    for word in WORD.finditer(text):
+        if keys.isdisjoint(analyse(word[0]).keys):
+            continue
+        for start, end in sorted(_within(word, keys)):
+            if spans and start <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            else:
+                spans.append((start, end))
+    return spans
+
+
+def _within(word: re.Match[str], keys: Set[int]) -> list[Span]:
+    raw, at = word[0], word.start()
+    normal, analysed = normalise(raw), analyse(raw)
+    spans = [(start, end) for _, key, start, end in analysed.tokens if key in keys]
+    shared, codes = keys & set(analysed.keys), list(map(ord, normal))
+    spans += [(n, n + 2) for n, pair in enumerate(map(bigram, codes, codes[1:])) if pair in shared]
+    if len(normal) == len(raw):
+        return [(at + start, at + end) for start, end in spans]
+    # Each place in the normal form maps to the longest stretch of the raw word that gives no more than it.
+    lengths = [len(normalise(raw[:n])) for n in range(len(raw) + 1)]
+    places = [at + sum(length <= n for length in lengths) - 1 for n in range(len(normal) + 1)]
+    return [(places[start], max(places[end], places[start] + 1)) for start, end in spans]
+
+
+def best_window(text: str, spans: list[Span], width: int = 160) -> Span:
+    """The stretch of about `width` characters that shows the most different matches."""
+    start = most = last = 0
+    for first, (opening, _) in enumerate(spans):
+        while last < len(spans) and spans[last][1] <= opening + width - _LEAD:
+            last += 1
+        if (different := len({text[a:b] for a, b in spans[first:last]})) > most:
+            start, most = opening, different
+    start = max(0, min(start - _LEAD, len(text) - width))
+    end = min(start + width, len(text))
+    # Whole words, where a space is near.
+    start = text.rfind(" ", max(0, start - _LEAD), start) + 1 or (start if start > _LEAD else 0)
+    return start, max(text.find(" ", end, end + _LEAD), end)

@@ -1,0 +1,28 @@
+"""Terms are known by 63-bit keys."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from xxhash import xxh3_64_intdigest
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_Code = TypeVar("_Code", int, "NDArray[np.int64]")
+
+BIGRAM_LIMIT = 1 << 42
+"""Keys below this are bigrams: two code points side by side."""
+
+
+def key(text: str) -> int:
+    """The key of a term, or of any other name."""
+    return xxh3_64_intdigest(text.encode()) >> 1 | BIGRAM_LIMIT
+
+
+def bigram(first: _Code, second: _Code) -> _Code:
+    """The key of two code points in a row."""
+    return first << 21 | second
+
+
+def bigram_text(pair: int) -> str:
+    return chr(pair >> 21) + chr(pair & 0x1FFFFF)

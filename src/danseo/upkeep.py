@@ -1,0 +1,125 @@
+"""Changes to an index, and reports on its state."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, get_args
+
+import msgspec
+
+from danseo.errors import InputError, NotFoundError
+from danseo.ingest.places import Places, existing
+from danseo.model import Fields, Kind
+from danseo.readers.records import from_records, groups
+from danseo.reports import CheckReport, Status, SyncReport
+from danseo.search.filters import known_fields
+from danseo.store import database
+from danseo.store.check import faults
+from danseo.store.listing import ADDED
+from danseo.store.local import LocalStore
+from danseo.store.prepare import prepare
+from danseo.store.view import View
+
+if TYPE_CHECKING:
+    from danseo.ingest.sync import Sync
+    from danseo.store.writer import Writer
+
+
+def sync(
+    store: LocalStore,
+    paths: Iterable[str | os.PathLike[str]],
+    fields: Fields | None,
+    readers: Iterable[str] | str | None,
+    progress: bool,
+) -> SyncReport:
+    roots = existing(paths)
+    try:
+        fields = msgspec.convert(fields, Fields | None)
+    except msgspec.ValidationError as error:
+        raise InputError(f"a field holds text, a number or a list of them: {error}") from None
+    if fields and "readers" in fields:
+        raise InputError("`readers` is not a field: restrict files with --readers")
+    named = None if readers is None else groups(readers if isinstance(readers, str) else list(readers))
+    with store.writing() as writer:
+        report = _syncer(store, writer).run(roots, fields, named, progress)
+    if report.added or report.changed:
+        report.notes = store.view().layout.clashes
+    return report
+
+
+def _syncer(store: LocalStore, writer: "Writer") -> "Sync":
+    from danseo.ingest.sync import Sync  # a search alone needs no reader
+
+    return Sync(writer, Places(store.folder), store.settings.limits)
+
+
+def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
+    documents = from_records(records)
+    with store.writing() as writer:
+        layout = store.view().layout
+        writer.remove_passages(layout.added([passage.id for each in documents for passage in each.passages]))
+        for document in documents:
+            writer.add(ADDED, prepare(document))
+    return sum(len(document.passages) for document in documents)
+
+
+def remove(store: LocalStore, names: Iterable[str | os.PathLike[str]]) -> int:
+    with store.writing() as writer:
+        view = store.view()
+        sync = _syncer(store, writer)
+        passages: set[int] = set()
+        paths = []
+        for name in dict.fromkeys(names):
+            if rows := _rows_named(view, name) if isinstance(name, str) else []:
+                passages.update(view.layout.passages[rows].tolist())
+                for path in {view.layout.home(row)[0].path for row in rows}:
+                    sync.distrust(path)
+            elif os.fspath(name) and sync.knows(Places.given(name)):
+                paths.append(Places.given(name))
+            else:
+                raise NotFoundError(
+                    f"{os.fspath(name)!r} is no indexed id, file or folder; nothing was removed"
+                )
+        writer.remove_passages(passages)
+        return len(passages) + sum(map(sync.forget, paths))
+
+
+def _rows_named(view: View, name: str) -> list[int]:
+    """The rows of a passage or a document, in every version, lest an older one come to light."""
+    layout, row = view.layout, view.layout.find(name)
+    if row is not None and layout.home(row)[0].document.kind == "records":
+        return [row]
+    if row is not None:
+        owners = [layout.home(row)[1]]
+    else:
+        owners = [each for each in view.instruments if name and each.id == name]
+    rows = [each for owner in owners for held in owner.files for each in layout.rows_of(held).tolist()]
+    return rows if row is None else [each for each in rows if layout.names[each] == layout.names[row]]
+
+
+def status(store: LocalStore) -> Status:
+    view, snapshot = store.view(), store.snapshot()
+    kinds = view.columns.count("kind", view.live)
+    places = Places(store.folder)
+    own = [store.folder / name for name in (database.NAME, *(listed.name for listed in snapshot.segments))]
+    return Status(
+        documents=len({each.id or each.current[0].path for each in view.instruments}),
+        passages=int((view.live & view.layout.leading).sum()),
+        kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
+        files=len(snapshot.select("SELECT 1 FROM files")),
+        sources=sorted(str(places.actual(path)) for (path,) in snapshot.select("SELECT path FROM roots")),
+        fields=known_fields(view),
+        segments=len(snapshot.segments),
+        bytes=sum(path.stat().st_size for path in own if path.exists()),
+        format=database.FORMAT,
+        notes=view.layout.clashes,
+    )
+
+
+def check(store: LocalStore, repair: bool) -> CheckReport:
+    problems = faults(store.folder)
+    if not (problems and repair):
+        return CheckReport(not problems, problems)
+    with store.writing() as writer:
+        writer.rebuild()
+    left = faults(store.folder)
+    return CheckReport(not left, left or problems, repaired=not left)
