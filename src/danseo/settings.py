@@ -27,11 +27,28 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     query_characters: Count = 20_000
     k: Count = 10_000
+    hops: Count = 6
+    graph_nodes: Count = 200
+    """A walk that reaches more is cut."""
+    text_characters: Count = 2_000_000
+    """Of a text to verify."""
+    sparql_seconds: Count = 30
     file_megabytes: Count = 1024
     read_seconds: Count = 300
     """A reader that takes longer over one file is stopped."""
     wait_seconds: Annotated[float, Meta(ge=0)] = 60
     """How long a writer waits for another to finish."""
+
+
+class Conflict(Struct, frozen=True, forbid_unknown_fields=True):
+    indicators: tuple[str, ...] = (
+        *("반대", "충돌", "모순", "상충", "이견", "논란", "논쟁", "반박", "반론", "불일치", "대립"),
+        *("conflict", "contradict", "contradiction", "disagree", "disagreement", "dispute", "inconsistent"),
+        *("controversial", "vs", "versus"),
+    )
+    """Words that suggest a note records disputed knowledge."""
+    thresholds: tuple[Count, Count, Count] = (1, 2, 4)
+    """How many indicators make a severity low, medium and high."""
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,6 +61,15 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """What a syllable bigram of the query counts beside a morpheme."""
     stop_words: tuple[str, ...] = ()
     """Left out of queries, besides the built-in ones."""
+    synonyms: tuple[str, ...] = ()
+    """Files in Solr's synonym format."""
+    lexicon: bool = True
+    """Whether the built-in lexicon expands queries."""
+    expansion_weight: Share = 0.6
+    """What an added word counts beside a word of the query."""
+    lsa_dimensions: Annotated[int, Meta(ge=2, le=1024)] = 128
+    mmr_candidates: Count = 30
+    conflict: Conflict = Conflict()
     limits: Limits = Limits()
 
 

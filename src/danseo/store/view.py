@@ -49,7 +49,7 @@ class View:
             return groups is None or not readers or not groups.isdisjoint(readers)
 
         self.settings, self.groups, self.as_of, self.date = settings, groups, as_of, as_of or today
-        self._snapshot = snapshot
+        self._snapshot, self.folder = snapshot, snapshot.folder
         self._derived: dict[Callable[[View], Any], Any] = {}
         visible = (held for held in snapshot.documents if may_read(held.document.readers))
         self.instruments = instruments(visible, today, as_of)
