@@ -37,8 +37,11 @@ def read(data: bytes, name: str) -> Reading:
     """
     limits.check_size(len(data))
     if records.starts_with_record(data):  # spares a large file the detour through str
-        with suppress(UnicodeDecodeError):
-            return records.read_json_lines(data, name)
+        reading = records.read_json_lines(data, name)
+        if reading.problems:
+            with suppress(UnreadableError):  # they may be lines in CP949 under a first one in ASCII
+                return records.read_json_lines(decode(data).encode(), name)
+        return reading
     return _read_binary(data, name) or _read_text(decode(data) if data else "", name)
 
 
@@ -113,7 +116,7 @@ def _read_json(text: str, name: str) -> Reading:
     try:
         value = msgspec.json.decode(text)
     except RecursionError:
-        value = limits.check_nesting(limits.NESTING + 1)
+        raise UnreadableError(limits.TOO_DEEP) from None
     except msgspec.DecodeError as error:
         try:
             return records.read_json_lines(text.encode(), name)

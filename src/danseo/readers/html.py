@@ -11,10 +11,11 @@ from danseo.structure.tables import Cell
 
 _LEFT_OUT = ("head", "script", "style", "noscript", "template", "nav", "select", "button", "iframe", "svg")
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
-    "footer form header hr li main ol p pre section summary td th tr ul".split()
-)
+_BLOCKS = frozenset([
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl",
+    "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "ol", "p",
+    "pre", "section", "summary", "td", "th", "tr", "ul",
+])  # fmt: skip
 # law.go.kr keeps the statute in #contentBody, under a row of icons.
 _CONTENT = "//*[@id='contentBody'] | //main"
 _ICONS = "//ul[@class='cont_icon' or starts-with(@class, 'lawico')]"

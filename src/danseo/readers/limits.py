@@ -6,6 +6,7 @@ MEGABYTE = 1 << 20
 FILE_BYTES = 1024 * MEGABYTE
 UNPACKED_BYTES = 256 * MEGABYTE
 NESTING = 200
+TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"
 
 
 def check_size(size: int) -> None:
@@ -21,4 +22,4 @@ def check_unpacked(size: int) -> None:
 
 def check_nesting(depth: int) -> None:
     if depth > NESTING:
-        raise UnreadableError(f"it is nested deeper than the limit of {NESTING} levels")
+        raise UnreadableError(TOO_DEEP)

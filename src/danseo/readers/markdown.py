@@ -15,9 +15,10 @@ from danseo.structure.sections import note
 
 Matter = dict[str, Value]
 
-_OFFICIAL_KEYS = frozenset(
-    "제목 법령MST 법령ID 법령구분 법령구분코드 공포일자 공포번호 시행일자 상태 출처 첨부파일".split()
-)
+_OFFICIAL_KEYS = frozenset([
+    "제목", "법령MST", "법령ID", "법령구분", "법령구분코드", "공포일자", "공포번호", "시행일자",
+    "상태", "출처", "첨부파일",
+])  # fmt: skip
 _TABLE_RULE = re.compile(r"[|:\s-]+")
 
 
@@ -108,8 +109,8 @@ def _described(matter: Matter) -> Document:
     _take_dates(document, matter)
     for annex in matter.get("첨부파일", []):
         match annex:
-            case {"별표구분": str(label), "별표번호": str(number), "제목": str(heading)}:
-                branch = str(annex.get("별표가지번호") or "0")
+            case {"별표구분": str(label), "별표번호": str(number), "제목": str(heading), **others}:
+                branch = str(others.get("별표가지번호") or "0")
                 if (number + branch).isdecimal() and 0 < len(number) < 9 and len(branch) < 9:
                     document.annexes.setdefault(ids.annex(label, int(number), int(branch)), heading)
     return document

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from threading import Lock
 
 import pypdfium2 as pdfium
@@ -133,7 +134,7 @@ def _drop_running_lines(pages: list[_Page]) -> None:
                 wording = line.text if mark(line.text) else _DIGITS.sub("0", line.text)
                 places[wording, round(line.height * 100)].append((number, line))
     for same in places.values():
-        near = sum(0 < after[0] - before[0] <= 2 for before, after in zip(same, same[1:], strict=False))
+        near = sum(0 < after[0] - before[0] <= 2 for before, after in pairwise(same))
         if near >= 2 or (near and 2 * len(same) >= len(pages)):
             dropped.update(id(line) for _, line in same)
     for page in pages:
@@ -154,10 +155,17 @@ def _printed(page: _Page) -> list[Printed]:
     for line, below in zip(page.lines, [*page.lines[1:], None], strict=True):
         word = below.text.partition(" ")[0] if below else "가나다"
         needed = line.size * (1 + min(len(word), 12) * (0.5 if word.isascii() else 0.8))
-        wide = line.right - line.left > 0.2 * page.width
+        wide = bool(line.text) and line.right - line.left > 0.2 * page.width
         full = wide and line.right + needed > edges[_column(line, page)]
-        printed.append(Printed(line.text + " " * line.spaced, full and bool(line.text)))
+        tabular = _has_gaps(line) or (below is not None and _has_gaps(below))
+        printed.append(Printed(line.text + " " * line.spaced, full and not tabular))
     return printed
+
+
+def _has_gaps(line: _Line) -> bool:
+    """Whether a line is far wider than its letters, as a table's row is."""
+    letters = len(line.text) - len(line.text.encode("ascii", "ignore")) / 2
+    return line.right - line.left > 1.6 * line.size * (letters + 1)
 
 
 def _column(line: _Line, page: _Page) -> int:

@@ -114,13 +114,12 @@ def starts_with_record(data: bytes) -> bool:
 
 
 def read_json_lines(utf8: bytes, name: str) -> Reading:
-    """Lets UnicodeDecodeError through: the file is in another encoding."""
     batch = Batch(name)
     parse = msgspec.json.Decoder(_Record).decode
     for number, line in enumerate(BytesIO(utf8), 1):
         try:
             batch.add_decoded(parse(line), number)
-        except (msgspec.DecodeError, InputError, RecursionError) as error:
+        except (msgspec.DecodeError, UnicodeError, InputError, RecursionError) as error:
             if line.strip():
                 batch.skip(f"line {number}", str(error))
     return batch.reading()

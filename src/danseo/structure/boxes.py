@@ -32,13 +32,20 @@ def _width(text: str) -> int:
 
 
 def _rows(drawn: list[str], spacing: Spacing) -> Iterator[str]:
+    # With only the frame and a rule under the header, the rows themselves are not ruled off.
+    rules = [at for at, line in enumerate(drawn) if _LEVEL.search(line)]
+    unruled_from = rules[-2] if 1 < len(rules) <= 3 else len(drawn)
     columns: list[list[Printed]] = []
-    for line in drawn:
+    for at, line in enumerate(drawn):
         parts = _UPRIGHT.split(line)
         inner = parts[not parts[0].strip() : len(parts) - (not parts[-1].strip())]
         cells = [_cell(part) for part in inner]
         ruled = bool(_LEVEL.search(line))
-        if not ruled and columns and (len(cells) != len(columns) or _is_next_row(columns, cells)):
+        if (
+            not ruled
+            and columns
+            and (len(cells) != len(columns) or (at > unruled_from and _is_next_row(columns, cells)))
+        ):
             yield from _joined(columns, spacing)
             columns = []
         columns += [[] for _ in range(len(cells) - len(columns)) if not ruled or any(c.text for c in cells)]
@@ -53,11 +60,11 @@ def _rows(drawn: list[str], spacing: Spacing) -> Iterator[str]:
 def _cell(part: str) -> Printed:
     text = _LEVEL.sub(" ", part)
     room = len(text) - len(text.rstrip())
-    return Printed(tidy(text), bool(text.strip()) and room <= 1 + _width(part) // 5)
+    return Printed(tidy(text), bool(text.strip()) and room <= 1 + _width(part) // 4)
 
 
 def _is_next_row(columns: list[list[Printed]], cells: list[Printed]) -> bool:
-    """Rows are not always ruled off. A line that fills every cell, under cells that had room left, is one."""
+    """Whether a line fills every cell, under cells that had room left."""
     above = [column[-1] for column in columns]
     return len(cells) > 1 and all(cell.text for cell in cells) and not above[0].full and not above[-1].full
 

@@ -6,15 +6,15 @@ from pathlib import PurePosixPath
 from danseo.model import Document
 from danseo.structure import ids
 from danseo.structure.dates import iso_date, unpadded
-from danseo.structure.lines import Lines
+from danseo.structure.lines import Lines, unspaced
 
-_LONGEST_TITLE = 100
+_LONGEST_TITLE = 150
 _STAMP = re.compile(
     r"\[(?:시행|Enforcement Date) (?P<effective>[^\[\]]{6,30})\] ?"
     r"\[(?P<rank>[^\[\]\d]{1,60}?) ?(?:제|No\.) ?(?P<number>\d[\d-]{0,12})호?,(?P<date>[^\[\]]{6,80})\]"
 )
 _SHORT_TITLE = re.compile(r"\( ?약칭 ?: ?([^()]{1,80})\)")
-_CONTACT = re.compile(r"[^()]{2,40}\(.{0,200}\),? ?(?:\d{2,4}-\d{3,4}[\d, ~-]{0,80})?")
+_CONTACT = re.compile(r"[^()]{2,40}\((?:[^()]{1,40}\)$|.{1,200}?\),? ?\d{2,4}-\d{3,4})")
 _HISTORY = re.compile(r"제 ?정|개 ?정|시 ?행|공 ?포")
 _RULE_NAME = re.compile(
     r"(?:[법령칙]|법률|규정|조례|지침|세칙|내규|정관|약관|규약|요령|기준|강령|고시|훈령|예규|협약|규범|직제|헌장"
@@ -26,7 +26,7 @@ _SERIAL = re.compile(r"^(?:\d{1,3}(?:[-.]\d{1,3}){1,3}\.?|\d{1,3}\.|\[[\d-]{1,12
 
 
 def has_stamp(line: str) -> bool:
-    """Whether a line holds law.go.kr's `[시행 2025. 12. 1.] [고용노동부령 제454호, 2025. 12. 1., 일부개정]`."""
+    """Whether a line holds law.go.kr's `[시행 2025. 10. 23.] [법률 제20520호, 2024. 10. 22., 일부개정]`."""
     return line.endswith("]") and bool(_STAMP.search(line))
 
 
@@ -42,7 +42,7 @@ def find_title(lines: Lines, start: int, stop: int) -> int | None:
             return at if not lines.texts[at].startswith("[") or position == 0 else filled[position - 1]
     named = [at for at in filled if names_a_rule(title_of(lines.texts[at]))]
     marked = [at for at in named if at in lines.headings]
-    return (marked or named or [None])[-1]
+    return max(marked or named, default=None)
 
 
 def title_of(line: str) -> str:
@@ -56,8 +56,7 @@ def title_of(line: str) -> str:
     title = _SERIAL.sub("", title).strip()
     if title.startswith("「") and title.endswith("」"):
         title = title[1:-1]
-    words = title.split()
-    return ("" if all(len(word) == 1 for word in words) else " ").join(words)
+    return unspaced(title)
 
 
 def title_from_name(name: str) -> str:
@@ -82,7 +81,7 @@ def describe(title: str, cover: list[str]) -> tuple[Document, list[int]]:
             document.number = unpadded(stamp["number"])
             document.promulgated = iso_date(stamp["date"])
             document.effective = iso_date(stamp["effective"])
-        elif document.rank and _CONTACT.fullmatch(line):
+        elif document.rank and _CONTACT.match(line):
             continue
         elif ids.prefix(title_of(line)) == document.id:
             _take_dates(document, line)

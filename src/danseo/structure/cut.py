@@ -1,11 +1,11 @@
 """Tells statutes from notes, and hands the lines to the statute parser or the section cutter."""
 
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from danseo.model import Document, Passage
 from danseo.structure.contents import without_contents
-from danseo.structure.cover import describe, find_title, names_a_rule, title_from_name, title_of
+from danseo.structure.cover import describe, find_title, has_stamp, names_a_rule, title_from_name, title_of
 from danseo.structure.ids import Numbering, prefix
 from danseo.structure.lines import Lines
 from danseo.structure.marks import Mark, find_marks
@@ -35,7 +35,7 @@ def official(document: Document, lines: Lines, name: str) -> Document:
 def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
     """The statutes in these lines. None if they only quote or discuss articles, or interleave two laws'."""
     marks = find_marks(lines)
-    if not any(mark.kind in ("article", "annex") for mark in marks):
+    if not any(mark.kind in ("article", "annex") for mark in marks) and not _opens_with_stamp(lines):
         return []
     marks, lines = without_contents(marks, lines)
     places = [mark.index for mark in marks]
@@ -56,7 +56,7 @@ def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
         fill(document, lines, headings, stop, name)
         documents.append(document)
         outlines.append(headings)
-    return documents if outlines[0] and _are_statutes(documents, outlines, lines) else []
+    return documents if _are_statutes(documents, outlines, lines) else []
 
 
 def _first_title(lines: Lines, headings: list[Mark], opening: int, given: str) -> str:
@@ -92,35 +92,45 @@ def _add_preamble(document: Document, lines: Lines, indexes: list[int], name: st
         )
 
 
-def _are_statutes(documents: list[Document], outlines: list[list[Mark]], lines: Lines) -> bool:
-    first, opening = documents[0], outlines[0][0]
-    if opening.kind == "annex":  # an annex in a file of its own
-        above = lines.joined(0, opening.index)
-        return bool(first.passages and first.annexes) and (not above or prefix(above) == first.id)
+def _opens_with_stamp(lines: Lines) -> bool:
+    return any(map(has_stamp, islice(filter(None, lines.texts), 4)))
 
+
+def _are_statutes(documents: list[Document], outlines: list[list[Mark]], lines: Lines) -> bool:
+    first = documents[0]
+    passages = [passage for each in documents for passage in each.passages]
     runs = [_body_numbers(headings) for headings in outlines]
-    steps = [step for run in runs for step in pairwise(run)]
     articles = sum(map(len, runs))
+    if not articles:  # a notice in running text, or an annex in a file of its own
+        notice = _opens_with_stamp(lines) and len(lines.headings) <= 1
+        return bool(passages) and (notice or _opens_with_annex(first, outlines[0], lines))
+
+    steps = [step for run in runs for step in pairwise(run)]
     backwards = sum(after < before for before, after in steps)
     repeated = articles - sum(len(set(run)) for run in runs)
-    reprints = sum("[시행일" in passage.text for each in documents for passage in each.passages)
-    if not articles or max(backwards, repeated - reprints) > max(1, 0.15 * articles):
-        return False
-    if first.rank:
-        return True
-
-    passages = [passage for each in documents for passage in each.passages]
-    framing = sum(len(passage.text) for passage in passages if passage.kind == "section")
+    reprints = sum("[시행일" in passage.text for passage in passages)
+    if max(backwards, repeated - reprints) > max(1, 0.15 * articles):
+        return False  # columns side by side, such as an Act and its decree
     structural = {mark.index for headings in outlines for mark in headings}
-    other_headings = len(lines.headings.keys() - structural) - len(documents)
-    consecutive = sum(follows(after, before) or after == before for before, after in steps)
-    if consecutive < 0.6 * len(steps) or other_headings > max(1, articles):
-        return False
+    if len(lines.headings.keys() - structural) - len(documents) > max(1, articles):
+        return False  # it has an outline of its own
+    if _opens_with_stamp(lines):
+        return True
+    if sum(follows(after, before) or after == before for before, after in steps) < 0.6 * len(steps):
+        return False  # articles picked from here and there
+
     from_one = runs[0][:1] == [(1, 0)]
+    framing = sum(len(passage.text) for passage in passages if passage.kind == "section")
     mostly_articles = 2 * framing < sum(len(passage.text) for passage in passages)
     if names_a_rule(first.title):
         return from_one or (articles > 1 and mostly_articles)
     return mostly_articles and (articles >= 10 or (from_one and articles >= 3))
+
+
+def _opens_with_annex(document: Document, headings: list[Mark], lines: Lines) -> bool:
+    if not headings or headings[0].kind != "annex":
+        return False
+    return prefix(lines.joined(0, headings[0].index)) in ("", document.id)
 
 
 def _body_numbers(headings: list[Mark]) -> list[tuple[int, int]]:

@@ -49,6 +49,12 @@ def tidy(text: str) -> str:
     return normalize("NFC", " ".join(text.split())).strip("\ufeff\u200b ")
 
 
+def unspaced(heading: str) -> str:
+    """`총 칙` as `총칙`: headings are often spread out a letter at a time."""
+    letters = heading.split()
+    return "".join(letters) if all(len(letter) == 1 for letter in letters) else heading
+
+
 def row(cells: Iterable[str]) -> str:
     """A table row as every format gives it: `| 폭 | 30 |`. Empty if no cell has text."""
     texts = [tidy(cell) for cell in cells]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from danseo.structure import ids
 from danseo.structure.dates import iso_date, unpadded
-from danseo.structure.lines import Lines
+from danseo.structure.lines import Lines, unspaced
 
 _DEPTHS = {"편": 0, "장": 1, "절": 2, "관": 3, "속": 4, "編": 0, "章": 1, "節": 2, "款": 3}
 _ENGLISH_DEPTHS = {"part": 0, "chapter": 1, "section": 2, "subsection": 3, "sub-section": 3}
@@ -18,6 +18,7 @@ _LONGEST_TITLE = 200
 _NUMBERED = re.compile(
     r"[제第] ?(\d{1,4})(?:-(\d{1,3}))? ?([조條편장절관속編章節款])(?: ?의 ?(\d{1,3}))?+(?![제에의를중부,ㆍ])"
 )
+_PLAIN_HEADING = re.compile(r"(제([1-9][0-9]{0,3})조(?:의([1-9][0-9]?))?) ?\(([^()\s]++(?: [^()\s]++)*+)\)")
 _ENGLISH_ARTICLE = re.compile(r"(?:Article|ARTICLE) (\d{1,4})(?:-(\d{1,3}))?\.?(?= |\(|$)")
 _ENGLISH_DIVISION = re.compile(
     r"(part|chapter|section|sub-?section) ([IVXL]{1,7}|\d{1,3})(?:-\d{1,2})?\.?(?: (?-i:[A-Z])|$)",
@@ -36,7 +37,8 @@ _ANNEX = re.compile(
 # What follows a number when a sentence merely starts with a citation.
 _CITING = re.compile(
     r"[,ㆍ~)]|·(?![· ])|(?:중|및|또는|내지|부터|까지|단서|전단|후단|등|에|의|를|을|은|는|와|과|으?로"
-    r"|에서|에는|에도|앞에|다음에|관련|참조)(?![가-힣])|제 ?\d{1,4} ?[항호조편장절관]|각 ?[호항]|본문|[a-z]"
+    r"|에서|에는|에도|앞에|다음에|관련|참조)(?![가-힣ㆍ·])"
+    r"|제 ?\d{1,4} ?[항호조편장절관]|각 ?[호항]|본문|[a-z]"
 )
 _NOTE = re.compile(r"[<\[](?:[가-힣]{0,4}(?:개정|신설|삭제)|종전|시행일|Amended)[^<>\[\]]{0,300}[>\]]")
 
@@ -64,6 +66,8 @@ def find_marks(lines: Lines) -> list[Mark]:
 
 def mark(line: str, index: int = 0) -> Mark | None:
     """The heading that a line would be, taken alone."""
+    if found := _PLAIN_HEADING.fullmatch(line):  # a short cut for the commonest by far
+        return Mark("article", index, found[1], found[4], "", (int(found[2]), int(found[3] or 0)))
     if found := _NUMBERED.match(line):
         after = line[found.end() :]
         if found[3] in "조條":
@@ -125,7 +129,7 @@ def _division(index: int, found: re.Match[str], after: str) -> Mark | None:
     if glued or citing or name.endswith("다.") or len(name) > _LONGEST_TITLE:
         return None
     label = f"제{found[1]}{found[3]}" + (f"의{found[4]}" if found[4] else "")
-    return Mark("division", index, label, name, number=(_DEPTHS[found[3]], 0))
+    return Mark("division", index, label, unspaced(name), number=(_DEPTHS[found[3]], 0))
 
 
 def _addendum(index: int, after: str) -> Mark | None:
@@ -149,4 +153,4 @@ def _annex(index: int, found: re.Match[str], after: str) -> Mark | None:
     if not (found["open"] or found["number"] or found["label"].startswith("별표")):
         return None
     label = ids.annex(found["label"].replace(" ", ""), int(found["number"] or 0), int(found["branch"] or 0))
-    return Mark("annex", index, label, title, law=(found["law"] or "").strip())
+    return Mark("annex", index, label, unspaced(title), law=(found["law"] or "").strip())

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
 
 from danseo.structure.cover import find_title, has_stamp
 from danseo.structure.lines import Lines
@@ -21,7 +22,7 @@ def rule_starts(marks: list[Mark], lines: Lines) -> list[int]:
 def _at_stamps(stamps: list[int], marks: list[Mark], lines: Lines) -> list[int]:
     places = [mark.index for mark in marks]
     starts = [0]
-    for previous, stamp in zip(stamps, stamps[1:], strict=False):
+    for previous, stamp in pairwise(stamps):
         above = bisect_left(places, stamp)
         if above > bisect_left(places, previous):
             starts.append(find_title(lines, places[above - 1] + 1, stamp + 1) or stamp)

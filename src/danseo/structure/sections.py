@@ -1,7 +1,7 @@
 """The one section cutter: lines that are no statute, cut at headings or else at pages."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -62,7 +62,7 @@ def _by_heading(lines: Lines, titles: dict[int, str]) -> list[_Section]:
     starts = [*sorted(lines.headings), len(lines.texts)]
     sections = []
     above: list[_Section] = []
-    for start, stop in zip(starts, starts[1:], strict=False):
+    for start, stop in pairwise(starts):
         level, title = lines.headings[start], titles[start]
         above = [section for section in above if section.level < level]
         anchor = numbering.unique(title.replace("~", "-") or "section")
@@ -78,7 +78,7 @@ def _by_heading(lines: Lines, titles: dict[int, str]) -> list[_Section]:
 
 
 def _merged(sections: list[_Section]) -> list[_Section]:
-    """A short section joins a parent or sibling above it. One that only heads others lives on in their path."""
+    """A short section joins a parent or sibling above it. A bare heading lives on in the paths below it."""
     kept: list[_Section] = []
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         is_parent = following is not None and following.level > section.level
@@ -95,7 +95,7 @@ def _merged(sections: list[_Section]) -> list[_Section]:
 
 def split_long(lines: Lines, start: int, stop: int) -> Iterator[tuple[int, str]]:
     """These lines as texts of about LONG characters at most, each with the index of its first line."""
-    first, part, size = start, [], 0
+    first, part, size = start, list[str](), 0
     for at, gap, text in _blocks(lines, start, stop):
         if size >= SHORT and size + len(text) > LONG:
             yield first, "".join(part)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from math import log
 
-# Syllables that mostly end a word. They decide in a text too short to have evidence of its own.
+# Syllables that mostly end a word, and that seldom start one. They decide where a text gives no evidence.
 _ENDINGS = frozenset("을를은는에의와과며고여및등한할된될른로서게면나도")
+_PARTICLES = frozenset("을를은는에의으며고여로와과다할된될른게면서야터까들")
 _CLOSING = frozenset(",.)]>」』”’;:ㆍ·%")
 _OPENING = frozenset("([<「『“‘ㆍ·/")
 
@@ -46,16 +47,23 @@ class Spacing:
         return " " if self._odds(left, right) > 0 else ""
 
     def _odds(self, left: str, right: str) -> float:
-        """Log odds of a space."""
-        last, first, tail, head = left[-1], right[0], left[-2:], right[:2]
-        odds = 1.0 if last in _ENDINGS or not last.isalnum() else -1.0
-        odds += log((self._apart[last, first] + 0.3) / (self._inside[last + first] + 0.3))
-        odds += 0.5 * log(
-            (self._ends[tail] + 0.3) / (self._inside[tail] - self._ends[tail] * (len(tail) > 1) + 0.3)
+        """Log odds of a space. The weights are a logistic fit to statutes wrapped at random."""
+        last, first = left[-1], right[0]
+        return (
+            -0.2
+            + 2.6 * (last in _ENDINGS or not last.isalnum())
+            - 1.9 * (first in _PARTICLES)
+            + 1.3 * _log_ratio(self._apart[last, first], self._inside[last + first])
+            + 0.7 * self._at_edge(left[-2:], self._ends)
+            + 1.0 * self._at_edge(right[:2], self._starts)
+            + 1.5 * ((left in self.words) + (right in self.words))
+            - 2.1 * ((len(left) == 1) + (len(right) == 1))
         )
-        odds += 0.5 * log(
-            (self._starts[head] + 0.3) / (self._inside[head] - self._starts[head] * (len(head) > 1) + 0.3)
-        )
-        for word in (left, right):
-            odds += 0.7 if word in self.words else -0.7 * bool(self.words)
-        return odds
+
+    def _at_edge(self, syllables: str, edges: Counter[str]) -> float:
+        """How much more often these syllables stand at a word's edge than elsewhere in one."""
+        return _log_ratio(edges[syllables], max(self._inside[syllables] - edges[syllables], 0))
+
+
+def _log_ratio(for_: int, against: int) -> float:
+    return log((for_ + 0.3) / (against + 0.3))

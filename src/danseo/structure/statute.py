@@ -4,7 +4,7 @@ import re
 
 from danseo.model import Document, Kind, Passage
 from danseo.structure.ids import Numbering
-from danseo.structure.lines import Lines
+from danseo.structure.lines import Lines, unspaced
 from danseo.structure.marks import Mark, without_notes
 
 _REPEALED = re.compile(
@@ -88,12 +88,12 @@ def _is_plain_title(heading: Mark, text: str) -> bool:
 
 
 def _titled(title: str, text: str) -> tuple[str, str]:
-    """An annex's title and text. The title may stand on the next line, and `(제5조 관련)` on the one after."""
+    """An annex's title and text. The title may stand on the next line, and `(제5조 관련)` under it."""
     if title.startswith("삭제") and _REPEALED.match(title):
         return "", text or title
     first, _, rest = text.partition("\n")
     if not title and rest and len(first) < _LONGEST_ANNEX_TITLE and not first.startswith(("|", "1.")):
-        title, text = first, rest
+        title, text = unspaced(first), rest
         first, _, rest = text.partition("\n")
     if first.startswith("(제") and first.endswith("관련)"):
         title, text = title + first, rest

@@ -1,0 +1,85 @@
+import pytest
+from readers.builders import document, texts
+
+from danseo.errors import InputError, UnreadableError
+from danseo.readers import read
+from danseo.readers.records import from_records
+
+
+def test_records_are_grouped_by_their_readers():
+    documents = from_records(
+        [
+            {"_id": 7, "text": "가", "title": "제목", "metadata": {"year": 2024, "by": {"team": "안전"}}},
+            {"id": "b", "text": "나", "metadata": {"readers": ["인사", "법무"]}},
+            {"id": "c", "text": "다", "metadata": {"readers": "법무, 인사"}},
+        ]
+    )
+    assert [(d.readers, [p.id for p in d.passages]) for d in documents] == [
+        ([], ["7"]),
+        (["법무", "인사"], ["b", "c"]),
+    ]
+    assert documents[0].passages[0].fields == {"year": 2024, "by.team": "안전"}
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"text": "가"},
+        {"id": "b"},
+        {"id": "b", "text": 3},
+        {"id": "a", "text": "같은 id"},
+        {"id": "b", "text": "\ud800"},
+        {"id": "b", "text": "가", "metadata": {"readers": []}},
+        "글",
+    ],
+)
+def test_a_bad_record_is_named(bad):
+    with pytest.raises(InputError, match="record 2"):
+        from_records([{"id": "a", "text": "가"}, bad])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+def test_a_bad_line_costs_only_itself(encoding):
+    lines = '{"id": "a", "text": "x"}\r\n\r\n{"id": "b"\r\n{"id": "c", "text": "똠얌"}'
+    reading = read(lines.encode(encoding), "a.jsonl")
+    assert [(p.id, p.text, p.source.line) for p in reading.documents[0].passages] == [
+        ("a", "x", 1),
+        ("c", "똠얌", 4),
+    ]
+    assert [problem[:7] for problem in reading.problems] == ["line 3:"]
+
+
+def test_a_json_array_holds_records_and_other_json_is_named():
+    assert texts('[\n  {"id": 1, "text": "가"}\n]', "a.json") == {"1": "가"}
+    with pytest.raises(UnreadableError, match="no record"):
+        read(b'{"name": "package"}', "package.json")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id,title,text,부서\n010,폭,"30, 또는\n40",안전\n',
+        'sep=;\r\nID;Title;Text;부서\r\n010;폭;"30, 또는\r\n40";안전\r\n',
+        '점검표,,,\n,,,\n id , 제목 , 본문 , 부서\n\n010, 폭, "30, 또는\n40", 안전,\n,,,\n',
+        '부서\ttext\t_id\ttitle\n안전\t"30, 또는\n40"\t010\t폭\n',
+    ],
+)
+def test_csv_as_people_save_it(table):
+    [passage] = document(table, "a.csv").passages
+    assert (passage.id, passage.title, passage.text, passage.fields) == (
+        "010",
+        "폭",
+        "30, 또는\n40",
+        {"부서": "안전"},
+    )
+
+
+def test_rows_without_a_text_column_keep_their_cells_apart():
+    assert texts("폭,30\n높이,90", "a.csv") == {"a.csv#1": "| 폭 | 30 |", "a.csv#2": "| 높이 | 90 |"}
+    assert texts("질문,답\n폭은?,30", "a.csv") == {"a.csv#1": "질문: 폭은?\n답: 30"}
+
+
+def test_a_ragged_row_is_named_and_never_made_public():
+    reading = read('id,text,readers\n1,가,인사\n2,나\n3,다,라,인사\n4,"마,인사\n'.encode(), "a.csv")
+    assert [(d.readers, len(d.passages)) for d in reading.documents] == [(["인사"], 1)]
+    assert [problem[:6] for problem in reading.problems] == ["line 3", "line 4", "line 5"]
