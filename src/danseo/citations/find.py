@@ -14,9 +14,10 @@ from danseo.model import Document, Passage
 from danseo.structure.ids import prefix
 
 _HISTORY = re.compile(
-    r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전|법률 제|대통령령 제|\d{4}|단순위헌|헌법불합치|한정위헌)"
-    r"[^\[\]\n]{0,600}+\]|\[시행일[^\[\]\n]{0,200}+\][^\n]*+"
+    r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전의? 제|법률 제|대통령령 제|\d{4}|단순위헌"
+    r"|헌법불합치|한정위헌)[^\[\]\n]{0,600}+\]|\[시행일[^\[\]\n]{0,200}+\][^\n]*+"
 )
+_OMITTED = re.compile(r"제\d+조(?:의\d+)?(?: ?(?:부터|내지|및) ?제\d+조(?:의\d+)?)?(?:까지)? ?생략")
 _AMENDMENT = re.compile(r"(?:일부를|중) ?다음과 ?같이 ?개정한다")
 _NUMBERING = re.compile(
     r"\s*+(?:제\d+조 ?\([^()]*\) ?)?(?:[①-⑳㉑-㉟㊱-㊿]|<\d+>|\(\d+\)|\d+\.)? ?(?:\([^()]*\) ?)?"
@@ -55,13 +56,14 @@ def _find_in_note(text: str, note: str, scanner: Scanner) -> list[Mention]:
 
 
 def _find_in_statute(document: Document) -> list[list[Mention]]:
-    laws = Laws(prefix(document.title), (p.text for p in document.passages if p.kind == "article"))
+    texts = [_HISTORY.sub(_blank, p.text) if "[" in p.text else p.text for p in document.passages]
+    passages = list(zip(document.passages, texts, strict=True))
+    laws = Laws(prefix(document.title), (text for passage, text in passages if passage.kind == "article"))
     scanner = Scanner(laws, DRAFTED if document.rank else TYPED)
     articles: list[str] = []
     found: list[list[Mention]] = []
-    for passage in document.passages:
+    for passage, text in passages:
         local = passage.id[len(document.id) + 1 :]
-        text = _HISTORY.sub(_blank, passage.text) if "[" in passage.text else passage.text
         if passage.kind == "addendum" and "조" not in text and "별" not in text:
             mentions = []
         elif passage.kind == "addendum":
@@ -88,6 +90,8 @@ def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner,
     # `부칙(을법)` is an extract from the addendum of 을법, and speaks of that law's articles.
     amended_by = _AMENDED_BY.match(passage.path[0]) if passage.path else None
     bare = laws.titled(amended_by[1]) if amended_by else OWN
+    if "생략" in text:
+        text = _OMITTED.sub(_blank, text)  # The addendum's own articles, left out of the extract.
     if "개정한다" not in text:
         return scanner.scan(text, bare, local)
     blocks = [(0, 0, "")]  # where the opening line starts, where the changes start, the law's title

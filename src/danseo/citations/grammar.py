@@ -11,7 +11,7 @@ from danseo.structure import ids
 DOTS = "ㆍ·‧•・･⋅"
 CIRCLED = "".join(map(chr, [*range(0x2460, 0x2474), *range(0x3251, 0x3260), *range(0x32B1, 0x32C0)]))
 """① to ㊿."""
-AND = rf"(?:[,{DOTS}와과나]|및|또는|혹은|그리고|이나)"
+AND = rf"(?:[,{DOTS}와과나급]|및|또는|혹은|그리고|이나)"
 PARENTHESES = re.compile(r" ?\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)")
 """Round brackets on one line, three deep at most."""
 
@@ -41,7 +41,8 @@ class Grammar(NamedTuple):
 
 
 def _grammar(je: str, circled: str) -> Grammar:
-    part = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|{_ANNEX}|{_SAME}|{_ASIDE}{circled}"
+    numbered = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|(?<=, ){_N}{_JO}"
+    part = rf"{numbered}|{_ANNEX}|{_SAME}|{_ASIDE}{circled}"
     more = rf"(?: ?(?:(?:{AND}|{_TO}) ?){{0,2}}(?:{part}))"
     # Every branch starts with a literal, so that the engine can skip ahead to the next of them.
     first = (

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from danseo.citations.grammar import DOTS
+from danseo.citations.grammar import CIRCLED, DOTS
 from danseo.citations.mention import LOOSE, OWN, UNNAMED
 from danseo.structure.ids import prefix
 
 _OPENERS = {"」": "「", "』": "『", "｣": "｢"}
-_ENDINGS = tuple("법 법률 령 규칙 규정 조례 규약 정관 세칙 준칙 지침 고시 협약 협정 조약".split())  # noqa: SIM905
+_ENDINGS = tuple("법 법률 령 규칙 규정 조례 규약 정관 세칙 준칙 지침 고시 협약 협정 조약 직제".split())  # noqa: SIM905
 _NOT_NAMES = ("방법", "법령", "명령", "개정규정", "수령", "연령", "요령")
 _NOT_NAME_WORDS = frozenset(
     {"위법", "불법", "적법", "편법", "기법", "공법", "용법", "수법", "해법", "문법", "입법"}
@@ -19,8 +19,9 @@ _LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
 NAME_ENDS = _LAST_LETTERS | frozenset("」』｣)의상중\"”'’*_\t\xa0전구 ")
 """The letters that can end what `Laws.before` or `is_former` reads: a quick test of whether to ask."""
 _PADDING = " \t\xa0*_"
+_MOST_SCOPES = 200  # Of one alias in one article.
 _SHORT = frozenset(f"{gap}{alias} " for gap in " \n(" for alias in "법영")
-_REACH = 120  # The longest title in the statute book has 83 letters.
+_REACH = 120  # How far back a name may start.
 
 SUBORDINATE = re.compile(r"시행(?:령|규칙|세칙)$")
 _KINDS = {
@@ -42,7 +43,12 @@ _NAMED = re.compile(
     r"[「『｢]([^「」『』｢｣\n]{1,120})[」』｣]"
     r"|(?<![가-힣])([가-힣]{2,40}+)(?<=[법률령칙])(?= ?제?\d{1,4}조| ?\(이하| 시행[령규])"
 )
-_ALIAS = re.compile(r"\((?:이하|다음부터)[^()\"“'‘\n]{0,40}[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
+_ALIAS = re.compile(r"\((?:이하|다음부터)([^()\"“'‘\n]{0,40})[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
+_SCOPE_ENDS = {
+    "이 항에서": re.compile(rf"\n[{CIRCLED}]"),
+    "이 호에서": re.compile(rf"\n[\d{CIRCLED}]"),
+    "이 목에서": re.compile(r"\n(?!\S{1,2}\))"),
+}
 _HANJA = {"法": "법", "令": "영"}
 _AMENDING = re.compile(r"(?:(?:[일전][부문]|중) ?개정|폐지)(?:법률|령|규칙) ?$")
 _FORMER = re.compile(r"(?<![가-힣])(?:종전의?|구|개정 전의?) $")
@@ -54,36 +60,49 @@ class Laws:
     def __init__(self, own: str, texts: Iterable[str]) -> None:
         """`own` is the document's prefix, or `UNNAMED` if it is no statute."""
         self.own = own
-        self.aliases: dict[str, str] = {}
-        self._declared: set[str] = set()
         act = SUBORDINATE.sub("", own)
-        if act and act != own:
-            self.aliases = {"법": act, "영": f"{act}시행령", "령": f"{act}시행령"}
+        self._aliases = {"법": act} if act and act != own else {}
+        self._declared: set[str] = set()
+        self._scoped: dict[tuple[str, str], list[tuple[range, str]]] = {}  # By alias and text.
         for text in texts:
-            self._declare(text)
-        self.parents = {self.aliases[alias] for alias in ("법", "영", "규정") if alias in self.aliases} - {
-            OWN
-        }
+            for declared in _ALIAS.finditer(text):
+                self._declare(text, declared)
+        if act != own and "법" in self._aliases:
+            self._aliases.setdefault("영", self._aliases["법"] + "시행령")
+        self.parents = {self._aliases.get(alias, OWN) for alias in ("법", "영", "규정")} - {OWN}
         """The laws that this one implements."""
 
-    def _declare(self, text: str) -> None:
-        for declared in _ALIAS.finditer(text):
-            alias = _HANJA.get(declared[1], declared[1])
-            if alias[-1] not in _LAST_LETTERS or (alias := prefix(alias)) in self._declared:
-                continue
-            if named := self.before(text, declared.start()):
-                self._declared.add(alias)
-                # The title says where an unbracketed name starts, and has a renamed Act's longer name.
-                implied, name = self.aliases.get(alias), prefix(named[0])
-                if not (implied and name and (name.endswith(implied) or implied.endswith(name))):
-                    self.aliases[alias] = named[0]
+    def _declare(self, text: str, declared: re.Match[str]) -> None:
+        scope, alias = declared[1].strip(), _HANJA.get(declared[2], declared[2])
+        if alias[-1] not in _LAST_LETTERS or not (named := self.before(text, declared.start())):
+            return
+        alias, law = prefix(alias), named[0]
+        implied = self._aliases.get(alias)
+        if implied and law.startswith(LOOSE) and prefix(law).endswith(implied):
+            law = implied  # The title says where an unbracketed name starts.
+        if scope.endswith(("조에서", *_SCOPE_ENDS)) or alias in self._declared:
+            # `이하 이 호에서 "법"이라 한다`
+            end = _SCOPE_ENDS[scope].search(text, declared.end()) if scope in _SCOPE_ENDS else None
+            reach = range(declared.end(), end.start() if end else len(text))
+            self._scoped.setdefault((alias, text), []).append((reach, law))
+            self._aliases.setdefault(alias, law)
+        else:
+            self._declared.add(alias)
+            self._aliases[alias] = law
+
+    def _alias(self, alias: str, text: str, at: int) -> str:
+        if self._scoped:
+            for reach, law in self._scoped.get((alias, text), [])[:-_MOST_SCOPES:-1]:
+                if at in reach:
+                    return law
+        return self._aliases[alias]
 
     def before(self, text: str, at: int) -> tuple[str, int, bool] | None:
         """The law named just before `at`, where its name starts, and whether a former version is meant."""
         # Nine in ten are ` 법 `, ` 영 ` or `」 `.
         near = text[at - 4 : at] if at > 3 else ("\n\n\n\n" + text[:at])[-4:]
-        if near[1:] in _SHORT and near[2] in self.aliases and near[0] not in "이은동본위당의전구":
-            return self.aliases[near[2]], at - 2, False
+        if near[1:] in _SHORT and near[2] in self._aliases and near[0] not in "이은동본위당의전구":
+            return self._alias(near[2], text, at), at - 2, False
         offset = at - _REACH if at > _REACH else 0
         if near[2:] == "」 " and (start := text.rfind("「", offset, at)) >= 0:
             law = _bracketed(text[start + 1 : at - 2])
@@ -108,6 +127,11 @@ class Laws:
         ):
             head = head[:-1].rstrip(" ")
             last = head[-1]
+
+        if "개정" in head[-4:] and (amending := _AMENDING.search(head)):
+            # `갑법 일부개정법률 제3조` is 갑법's article as that act left it.
+            head, former = head[: amending.start()].rstrip(" "), True
+            last = head[-1:]
 
         if last in _OPENERS:
             start = head.rfind(_OPENERS[last])
@@ -136,11 +160,11 @@ class Laws:
                 return self._same(text, offset + start, kind, under), start
             return (SUBORDINATE.sub("", self.own) + under if under else self.own), start
         name = prefix(word)
-        if name in self.aliases:
-            return self.aliases[name], start
+        if name in self._aliases:
+            return self._alias(name, text, offset + start), start
         act = SUBORDINATE.sub("", name)
-        if act in self.aliases:
-            return self.aliases[act] + name[len(act) :], start
+        if act in self._aliases:
+            return self._alias(act, text, offset + start) + name[len(act) :], start
         if not act:  # A bare 시행령 is that of the law just named, or else of this one.
             named = self._same(text, offset + start, "법", name)
             bracketed = head[:start].rstrip().endswith("」")
@@ -176,8 +200,8 @@ class Laws:
                 fallback = fallback if fallback != UNNAMED else law + under
                 continue
             return law + under
-        if fallback == UNNAMED and kind in self.aliases and f"{kind} 제" in text[offset:at]:
-            return self.aliases[kind] + under
+        if fallback == UNNAMED and kind in self._aliases and f"{kind} 제" in text[offset:at]:
+            return self._alias(kind, text, at) + under
         return fallback
 
 

@@ -132,8 +132,11 @@ class Scanner:
             return None  # With no law named, `3조` is a sum of money or a team, and `별표` an asterisk.
         head = Mention(at, at, bare, "", None, None, "cites", False, former)
         previous = self._previous
-        if before == "(" and text.endswith("」(", 0, at) and (named := self._laws.before(text, at - 1)):
-            head.law = named[0]  # `「갑법」(제3조는 제외한다)`
+        opened = text.rfind("」(", at - 200 if at > 200 else 0, at)
+        if opened >= 0 and ")" not in text[opened:at] and "이하" not in text[opened:at]:
+            # `「갑법」(제3조는 제외한다)`. After other words, it may be this law's article again.
+            law = named[0] if (named := self._laws.before(text, opened + 1)) else UNNAMED
+            head.law, head.other = (law, None) if opened + 2 == at or law == bare else (bare, law)
         elif previous and (carried := previous.other if previous.law == bare else previous.law) is not None:
             if not previous.unit and _AMONG.fullmatch(text, self._previous_end, at):
                 head.law = carried
