@@ -1,0 +1,121 @@
+"""The edges of a view. They are resolved from stored mentions on demand, so they fit what the view sees."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+import numpy as np
+
+from danseo import citations
+from danseo.arrays import Ints, Mask
+from danseo.citations import Edge, EdgeKind, Mention
+from danseo.citations.mention import OWN, UNNAMED
+from danseo.search.catalog import ViewCatalog
+from danseo.store.view import View
+from danseo.text.keys import key
+
+_NUMBER = re.compile(r"\d+")
+_BATCH = 64
+_FEW = 3  # A bare `제5조` means an article only if no more statutes than this have one.
+_LONGEST_RANGE = 10
+
+
+def catalog(view: View) -> ViewCatalog:
+    return view.derived(ViewCatalog)
+
+
+def written(view: View, row: int) -> list[Edge]:
+    """The edges that a passage's own words give, among them the `delegates` edges that lead to it."""
+    mentions, known = view.mentions([row])[0], catalog(view)
+    return [edge for mention in mentions for edge in citations.resolve(mention, known.read(row), known)]
+
+
+def outgoing(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> list[Edge]:
+    """What a passage cites, in the order of its text, and then the articles that it delegates to."""
+    edges = [e for e in written(view, row) if e.kind != "delegates" and (kinds is None or e.kind in kinds)]
+    return edges + (delegations(view, row) if kinds is None or "delegates" in kinds else [])
+
+
+def delegations(view: View, row: int) -> list[Edge]:
+    passage = catalog(view).read(row)
+    if passage.kind != "article" or not ("령" in passage.text or "규칙" in passage.text):
+        return []
+    edges = _citing(view, row, lambda mention: mention.fills, view.main)
+    return [edge for edge in edges if edge.kind == "delegates" and edge.source == passage.id]
+
+
+def incoming(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> list[Edge]:
+    """The edges that lead to a passage."""
+    return list(each_incoming(view, row, kinds))
+
+
+def each_incoming(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> Iterator[Edge]:
+    """`incoming`, worked out as it is read: thousands of articles may cite one.
+
+    Delegations come first, then the passage's own document, then the others by id, and addenda last.
+    """
+    if kinds is None or "delegates" in kinds:
+        yield from (edge for edge in written(view, row) if edge.kind == "delegates")
+    name = view.layout.id(row)
+    edges = _citing(view, row, lambda mention: kinds is None or mention.kind in kinds, view.live)
+    yield from (edge for edge in edges if edge.target == name and edge.kind != "delegates")
+
+
+def all_edges(view: View) -> Iterator[Edge]:
+    """Every edge, in the document order of the passage whose words give it."""
+    rows, known = view.in_order(view.live), catalog(view)
+    for at in range(0, len(rows), _BATCH):
+        batch = rows[at : at + _BATCH]
+        citing = {row: found for row, found in zip(batch, view.mentions(batch), strict=True) if found}
+        for passage, mentions in zip(view.passages(list(citing)), citing.values(), strict=True):
+            for mention in mentions:
+                yield from citations.resolve(mention, passage, known)
+
+
+def cited_rows(view: View, query: str) -> list[int]:
+    """The articles that a query cites, in the order of mention. A former version stands for today's."""
+    rows = [row for mention in citations.find_in(query) for row in meant(view, mention, query)]
+    return list(dict.fromkeys(rows))
+
+
+def meant(view: View, mention: Mention, text: str) -> list[int]:
+    """The passages that a citation in a query may mean."""
+    known = catalog(view)
+    if mention.law in (OWN, UNNAMED):
+        rows = known.having(mention.unit)
+        return rows if len(rows) <= _FEW else []
+    found = map(known.row_of, citations.locate(mention, text, known))
+    rows = [row for row in found if row is not None]
+    return rows if len(rows) <= _LONGEST_RANGE else [rows[0], rows[-1]]
+
+
+def _citing(view: View, row: int, wanted: Callable[[Mention], bool], among: Mask) -> Iterator[Edge]:
+    """The edges of the wanted mentions that are filed under a passage's keys. Not all of them touch it."""
+    known, name = catalog(view), view.layout.id(row)
+    document = known.document(row)
+    keys = set(citations.keys_of(name, document, known))
+    citers = view.citing(np.fromiter(map(key, keys), np.int64))
+    rows = _ordered(view, citers[among[citers]], document.id)
+    local = name[len(document.id) + 1 :]
+    is_article = local.startswith("제")
+    for at in range(0, len(rows), _BATCH):
+        batch = rows[at : at + _BATCH]
+        for citer, mentions in zip(batch, view.mentions(batch), strict=True):
+            for mention in mentions:
+                # Most mentions of a citing article are of other articles, which their number shows.
+                if is_article and mention.unit != local and not mention.last and mention.kind != "links":
+                    continue
+                if wanted(mention) and not keys.isdisjoint(citations.keys(mention, known.document(citer))):
+                    yield from citations.resolve(mention, known.read(citer), known)
+
+
+def _ordered(view: View, rows: Ints, home: str) -> list[int]:
+    def place(row: int) -> tuple[bool, bool, str]:
+        name = view.layout.id(row)
+        return not view.main[row], not name.startswith(f"{home}:"), _NUMBER.sub(_padded, name)
+
+    return sorted(rows.tolist(), key=place)
+
+
+def _padded(number: re.Match[str]) -> str:
+    """So that 제9조 comes before 제10조."""
+    return number[0].zfill(6)
