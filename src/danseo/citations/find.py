@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from danseo.citations.delegation import mark_fillers
-from danseo.citations.grammar import DRAFTED, TYPED
+from danseo.citations.grammar import grammar
 from danseo.citations.kinds import is_penalty
 from danseo.citations.laws import Laws
 from danseo.citations.links import find_links, without_code
@@ -34,7 +34,7 @@ def find(document: Document) -> list[list[Mention]]:
     if document.kind == "records":
         return [find_in(passage.text) for passage in document.passages]
     texts = [without_code(passage.text) for passage in document.passages]
-    scanner = Scanner(Laws(UNNAMED, texts), TYPED)
+    scanner = Scanner(Laws(UNNAMED, texts), grammar(typed=True))
     return [_find_in_note(text, document.id, scanner) for text in texts]
 
 
@@ -42,7 +42,7 @@ def find_in(text: str) -> list[Mention]:
     """The citations in a text that is no statute: a query, a draft, a model's answer."""
     if not _CITES.search(text):
         return []
-    return Scanner(Laws(UNNAMED, [text]), TYPED).scan(text, UNNAMED)
+    return Scanner(Laws(UNNAMED, [text]), grammar(typed=True)).scan(text, UNNAMED)
 
 
 def _find_in_note(text: str, note: str, scanner: Scanner) -> list[Mention]:
@@ -59,7 +59,7 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
     texts = [_HISTORY.sub(_blank, p.text) if "[" in p.text else p.text for p in document.passages]
     passages = list(zip(document.passages, texts, strict=True))
     laws = Laws(prefix(document.title), (text for passage, text in passages if passage.kind == "article"))
-    scanner = Scanner(laws, DRAFTED if document.rank else TYPED)
+    scanner = Scanner(laws, grammar(typed=not document.rank))
     articles: list[str] = []
     found: list[list[Mention]] = []
     for passage, text in passages:

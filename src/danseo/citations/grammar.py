@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from danseo.citations.mention import EdgeKind
@@ -40,7 +40,13 @@ class Grammar(NamedTuple):
     more: re.Pattern[str]
 
 
-def _grammar(je: str, circled: str) -> Grammar:
+@cache
+def grammar(typed: bool) -> Grammar:
+    """As statutes are drafted or, if `typed`, as people type: 제 may be left out, and ② may be 제2항.
+
+    Compiled when first needed, because most queries cite nothing and should not wait for it.
+    """
+    je, circled = (r"(?:제\s?|(?<![\d.]))", rf"|(?<!\n )[{CIRCLED}]항?") if typed else (r"제\s?", "")
     numbered = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|(?<=, ){_N}{_JO}"
     part = rf"{numbered}|{_ANNEX}|{_SAME}|{_ASIDE}{circled}"
     more = rf"(?: ?(?:(?:{AND}|{_TO}) ?){{0,2}}(?:{part}))"
@@ -51,11 +57,6 @@ def _grammar(je: str, circled: str) -> Grammar:
     )
     return Grammar(re.compile(rf"(?:{first}){more}*+"), re.compile(rf"{more}++"))
 
-
-DRAFTED = _grammar(r"제\s?", "")
-"""As statutes are drafted."""
-TYPED = _grammar(r"(?:제\s?|(?<![\d.]))", rf"|(?<!\n )[{CIRCLED}]항?")
-"""As people type: 제 may be left out, and a paragraph may be a circled number."""
 
 FRESH = re.compile(r"((?:,| 및) )(?=제\d{1,4}조)")
 """Where a list can be cut into pieces that need no context. Pieces repeat; long lists do not."""
