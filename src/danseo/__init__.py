@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 from danseo.errors import DanseoError, InputError, NotFoundError, StoreError
 
 if TYPE_CHECKING:
+    from danseo.citations import Edge
+    from danseo.graph.dossier import Evidence
+    from danseo.graph.results import Graph, Shown, Verification
     from danseo.index import Index
     from danseo.model import Passage
     from danseo.search.request import Request
@@ -15,6 +18,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DanseoError",
+    "Edge",
+    "Evidence",
+    "Graph",
     "Hit",
     "Index",
     "InputError",
@@ -23,18 +29,25 @@ __all__ = [
     "Request",
     "Results",
     "Settings",
+    "Shown",
     "StoreError",
+    "Verification",
     "open",
 ]
 
 # Imported on first use, so that `danseo --help` and the readers' processes do without Numba.
 _HOMES = {
+    "Edge": "citations",
+    "Evidence": "graph.dossier",
+    "Graph": "graph.results",
     "Hit": "search.results",
     "Index": "index",
     "Passage": "model",
     "Request": "search.request",
     "Results": "search.results",
     "Settings": "settings",
+    "Shown": "graph.results",
+    "Verification": "graph.results",
 }
 
 

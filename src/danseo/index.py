@@ -5,21 +5,31 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
 from threading import Event
-from typing import Any, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
 
 from danseo import upkeep
+from danseo.citations import Edge, EdgeKind
 from danseo.errors import InputError, NotFoundError
 from danseo.ingest.watch import watch
 from danseo.model import Fields, Passage
 from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search import pipeline
+from danseo.search.references import all_edges
 from danseo.search.request import Request, day, request
 from danseo.search.results import Results
 from danseo.settings import Settings
 from danseo.store.local import LocalStore
 from danseo.store.view import View
 
+if TYPE_CHECKING:
+    from danseo.graph.dossier import Evidence
+    from danseo.graph.results import Direction, Graph, Shown, Verification
+    from danseo.graph.sparql import SparqlResult
+    from danseo.graph.topics import Topics
+
 PathName: TypeAlias = str | os.PathLike[str]
+Day: TypeAlias = date | str | None
+Groups: TypeAlias = Iterable[str] | None
 _Item = TypeVar("_Item", bound=PathName)
 _BATCH = 500
 
@@ -102,24 +112,80 @@ class Index:
         for name, query in queries.items():
             yield name, self.rank(query, k, **{"operators": False, **options})
 
-    def passage(
-        self, id: str, *, as_of: date | str | None = None, groups: Iterable[str] | None = None
-    ) -> Passage:
+    def passage(self, id: str, *, as_of: Day = None, groups: Groups = None) -> Passage:
         view = self.view(as_of, groups)
         if (row := view.layout.find(id)) is None:
             raise NotFoundError(f"there is no passage {id!r}")
         return view.passages([row])[0]
 
-    def passages(
-        self, *, as_of: date | str | None = None, groups: Iterable[str] | None = None
-    ) -> Iterator[Passage]:
+    def passages(self, *, as_of: Day = None, groups: Groups = None) -> Iterator[Passage]:
         """Every passage, addenda and repealed articles included, in document order."""
         view = self.view(as_of, groups)
         rows = view.in_order(view.live)
         for at in range(0, len(rows), _BATCH):
             yield from view.passages(rows[at : at + _BATCH])
 
-    def view(self, as_of: date | str | None = None, groups: Iterable[str] | None = None) -> View:
+    def show(self, id: str, *, as_of: Day = None, groups: Groups = None) -> "Shown":
+        """One passage, by id or by a citation as people type it, with what it cites and what cites it."""
+        from danseo.graph.lookup import show
+
+        return show(self.view(as_of, groups), id)
+
+    def graph(
+        self,
+        id: str,
+        hops: int = 1,
+        *,
+        direction: "Direction" = "out",
+        kinds: "Iterable[EdgeKind] | EdgeKind | None" = None,
+        ambiguous: bool = False,
+        as_of: Day = None,
+        groups: Groups = None,
+    ) -> "Graph":
+        """A breadth-first walk from an id or citation. Walking `in` finds what a change would affect."""
+        from danseo.graph import lookup, walk
+
+        view = self.view(as_of, groups)
+        only = None if kinds is None else cast("list[EdgeKind]", _several(kinds))
+        return walk.walk(view, lookup.find(view, id)[0], hops, direction, only, ambiguous)
+
+    def evidence(self, query: str, k: int = 10, *, budget: int = 12_000, **options: Any) -> "Evidence":
+        """The hits of `search` and what is needed to read them, within `budget` characters of Markdown."""
+        from danseo.graph.evidence import evidence
+
+        return evidence(*self._ask(query, k, {"operators": False, **options}), budget)
+
+    def verify(self, text: str | bytes | Path, *, as_of: Day = None, groups: Groups = None) -> "Verification":
+        """Check every citation in a text. A `Path` is a file in any format that can be indexed."""
+        from danseo.graph.verify import verify
+
+        return verify(self.view(as_of, groups), text)
+
+    def references(self, *, as_of: Day = None, groups: Groups = None) -> Iterator[Edge]:
+        """Every edge, in document order."""
+        return all_edges(self.view(as_of, groups))
+
+    def rdf(self, *, as_of: Day = None, groups: Groups = None) -> Iterator[str]:
+        """The documents, passages and references as Turtle, piece by piece."""
+        from danseo.graph.rdf import turtle
+
+        return turtle(self.view(as_of, groups))
+
+    def sparql(self, query: str, *, as_of: Day = None, groups: Groups = None) -> "SparqlResult":
+        """A read-only SPARQL query over what `rdf` gives."""
+        from danseo.graph import sparql
+
+        return sparql.query(self.view(as_of, groups), query)
+
+    def topics(
+        self, query: str | None = None, k: int = 10, *, as_of: Day = None, groups: Groups = None
+    ) -> "Topics":
+        """The communities of the reference graph, or those that match a broad question."""
+        from danseo.graph.topics import topics
+
+        return topics(self.view(as_of, groups), query, k)
+
+    def view(self, as_of: Day = None, groups: Groups = None) -> View:
         """The latest commit as these readers see it. What a `View` offers may change between releases."""
         return self._store.view(None if groups is None else frozenset(_several(groups)), day(as_of))
 

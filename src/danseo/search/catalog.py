@@ -1,9 +1,9 @@
 """What citations are resolved against: the documents of one view, looked up as they are needed."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
+from pathlib import PurePath
 
 import numpy as np
 from msgspec import structs
@@ -31,11 +31,16 @@ class ViewCatalog:
         self.row = lru_cache(_KEPT)(view.layout.find)
         self.document = lru_cache(_KEPT)(self._document_at)
         self.read = lru_cache(_KEPT)(lambda row: view.passages([row])[0])
+        self.having = lru_cache(_OUTLINES)(self._having)
         self._outline = lru_cache(_OUTLINES)(lambda name: _Outline(view, self, self._instruments[name]))
 
     @cached_property
     def names(self) -> Names:
         return _Names(self._documents, self._instruments)
+
+    @cached_property
+    def statutes(self) -> list[Document]:
+        return [each for _, each in sorted(self._documents.items()) if each.kind == "statute"]
 
     def home(self, passage: Passage) -> Document:
         row = self.row(passage.id)
@@ -51,7 +56,14 @@ class ViewCatalog:
     def row_of(self, target: Target) -> int | None:
         return self.row(target.id) if target.document else None
 
-    def having(self, local: str) -> list[int]:
+    def named(self, name: str) -> Document:
+        return self._documents[name]
+
+    def rows(self, document: Document) -> list[int]:
+        """Its passages, in order."""
+        return list(self._outline(document.id).rows.values())
+
+    def _having(self, local: str) -> list[int]:
         """The rows with this local id in any statute, by id."""
         wanted = np.fromiter((key(f"{name}:{local}") for name in self._instruments), np.int64)
         layout = self._view.layout
@@ -71,7 +83,7 @@ class _Outline(Mapping[str, bool]):
         self._is_statute = instrument.current[0].document.kind == "statute"
 
     def row(self, local: str) -> int:
-        row = self._catalog.row(f"{self._instrument.id}:{local}") if self._is_statute else self._rows[local]
+        row = self._catalog.row(f"{self._instrument.id}:{local}") if self._is_statute else self.rows[local]
         if row is None:
             raise KeyError(local)
         return row
@@ -81,13 +93,13 @@ class _Outline(Mapping[str, bool]):
         return not self._view.main[row] and self._catalog.read(row).repealed
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
+        return iter(self.rows)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self.rows)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def rows(self) -> dict[str, int]:
         layout, instrument = self._view.layout, self._instrument
         rows = np.concatenate(
             [layout.rows_of(held) for held in instrument.current + instrument.annex_sources]
@@ -115,7 +127,7 @@ class _Names(Names):
         twins = [twin for note in found for twin in self._twins.get(note.id, [])]
         if not (twins and home):
             return found + twins
-        shared = [len(os.path.commonprefix([self._path(note), self._path(home)])) for note in found + twins]
+        shared = [len(self._folders(note) & self._folders(home)) for note in found + twins]
         return [note for note, length in zip(found + twins, shared, strict=True) if length == max(shared)]
 
     def of(self, document: Document) -> list[str]:
@@ -124,8 +136,8 @@ class _Names(Names):
     def _stored(self, document: Document) -> Document:
         return self._instruments[document.id].current[0].document
 
-    def _path(self, document: Document) -> str:
-        return self._instruments[document.id].current[0].path
+    def _folders(self, document: Document) -> set[PurePath]:
+        return set(PurePath(self._instruments[document.id].current[0].path).parents)
 
 
 def _document(instrument: Instrument) -> Document:

@@ -4,16 +4,23 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
+from msgspec import structs
 
 from danseo import citations
 from danseo.arrays import Ints, Mask
 from danseo.citations import Edge, EdgeKind, Mention
-from danseo.citations.mention import OWN, UNNAMED
+from danseo.citations.grammar import position
+from danseo.citations.mention import LOOSE, OWN, UNNAMED
 from danseo.search.catalog import ViewCatalog
 from danseo.store.view import View
+from danseo.structure.ids import prefix
 from danseo.text.keys import key
 
 _NUMBER = re.compile(r"\d+")
+_NAME_END = re.compile(r"(?:법률|법|령|규칙|규정)(?:(?![가-힣])|(?=[은는이의을에상과도]))")
+_NOT_OF_A_NAME = re.compile(r"[^\w ·]")
+_REACH = 300
+_LONGEST_NAME = 80
 _BATCH = 64
 _FEW = 3  # A bare `제5조` means an article only if no more statutes than this have one.
 _LONGEST_RANGE = 10
@@ -73,8 +80,20 @@ def all_edges(view: View) -> Iterator[Edge]:
 
 def cited_rows(view: View, query: str) -> list[int]:
     """The articles that a query cites, in the order of mention. A former version stands for today's."""
-    rows = [row for mention in citations.find_in(query) for row in meant(view, mention, query)]
+    rows = [row for mention in typed(view, query) for row in meant(view, mention, query)]
     return list(dict.fromkeys(rows))
+
+
+def typed(view: View, text: str) -> list[Mention]:
+    """The citations in prose. One without a law is of the last named, as in `민법에서는 제5조가`."""
+    mentions, since = citations.find_in(text), 0
+    for mention in mentions:
+        if mention.law in (OWN, UNNAMED) or (mention.unsure and text[mention.start] in "제별"):
+            start = max(since, mention.start - _REACH)
+            if law := _last_law(view, text[start : mention.start]):
+                mention.law, mention.unsure = law, True
+        since = mention.end
+    return mentions
 
 
 def meant(view: View, mention: Mention, text: str) -> list[int]:
@@ -82,10 +101,18 @@ def meant(view: View, mention: Mention, text: str) -> list[int]:
     known = catalog(view)
     if mention.law in (OWN, UNNAMED):
         rows = known.having(mention.unit)
-        return rows if len(rows) <= _FEW else []
+        return rows[:] if len(rows) <= _FEW else []
     found = map(known.row_of, citations.locate(mention, text, known))
     rows = [row for row in found if row is not None]
     return rows if len(rows) <= _LONGEST_RANGE else [rows[0], rows[-1]]
+
+
+def _last_law(view: View, text: str) -> str | None:
+    for ending in reversed(list(_NAME_END.finditer(text))):
+        words = _NOT_OF_A_NAME.split(text[max(ending.end() - _LONGEST_NAME, 0) : ending.end()])[-1]
+        if found := catalog(view).names.statutes(LOOSE + words)[0]:
+            return prefix(found[0].title)
+    return None
 
 
 def _citing(view: View, row: int, wanted: Callable[[Mention], bool], among: Mask) -> Iterator[Edge]:
@@ -105,7 +132,16 @@ def _citing(view: View, row: int, wanted: Callable[[Mention], bool], among: Mask
                 if is_article and mention.unit != local and not mention.last and mention.kind != "links":
                     continue
                 if wanted(mention) and not keys.isdisjoint(citations.keys(mention, known.document(citer))):
-                    yield from citations.resolve(mention, known.read(citer), known)
+                    yield from citations.resolve(_narrowed(mention, local), known.read(citer), known)
+
+
+def _narrowed(mention: Mention, local: str) -> Mention:
+    """A range as a mention of one article in it, which spares listing the law's articles."""
+    if mention.last is None or mention.other is not None:
+        return mention
+    if mention.unit != local and position(mention.unit) < position(local) <= position(mention.last):
+        return structs.replace(mention, unit=local, last=None, paragraph=None, item=None)
+    return structs.replace(mention, last=None) if mention.last != local else mention
 
 
 def _ordered(view: View, rows: Ints, home: str) -> list[int]:

@@ -1,0 +1,87 @@
+"""`graph`, `evidence` and `verify`: the commands that follow references."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from danseo.cli import options
+from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.output import print_json, say, style
+
+_INDENT = " " * 12
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "graph", graph)
+    parser.add_argument("id", metavar="ID|CITATION")
+    parser.add_argument("--hops", metavar="N", type=int, default=1, help="how far to walk (default: 1)")
+    parser.add_argument(
+        "--direction", choices=["out", "in", "both"], default="out", help="in: what cites it (default: out)"
+    )
+    parser.add_argument("--kind", action="append", help="only edges of this kind, such as penalises")
+    parser.add_argument("--ambiguous", action="store_true", help="also follow edges that are guesses")
+    parser.add_argument("--mermaid", action="store_true", help="print a Mermaid flowchart")
+    options.add_view(parser)
+
+    parser = command(commands, "evidence", evidence)
+    parser.add_argument("query", metavar="QUERY", help="a question, taken literally")
+    parser.add_argument(
+        "--budget", metavar="CHARS", type=int, default=12_000, help="of the Markdown (default: 12000)"
+    )
+    options.add_search(parser)
+
+    parser = command(commands, "verify", verify)
+    parser.add_argument("file", metavar="FILE", help="in any format that can be indexed; - reads the input")
+    options.add_view(parser)
+
+
+def graph(given: Arguments) -> int:
+    """Walk the references from or to a passage."""
+    from danseo.graph import drawing
+
+    walked = options.opened(given).graph(
+        given.id,
+        hops=given.hops,
+        direction=given.direction,
+        kinds=given.kind and [kind.strip() for listed in given.kind for kind in listed.split(",")],
+        ambiguous=given.ambiguous,
+        **options.view(given),
+    )
+    if given.json:
+        print_json(walked)
+    else:
+        say("\n".join(drawing.mermaid(walked) if given.mermaid else [*drawing.tree(walked), *walked.notes]))
+    return 0
+
+
+def evidence(given: Arguments) -> int:
+    """Print the hits and what is needed to read them, as Markdown for a prompt."""
+    found = options.opened(given).evidence(given.query, budget=given.budget, **options.search(given))
+    if given.json:
+        print_json(found)
+    else:
+        say(found.markdown())
+    return 0
+
+
+def verify(given: Arguments) -> int:
+    """Check every citation in a text against the index."""
+    index = options.opened(given)
+    draft = sys.stdin.buffer.read() if given.file == "-" else Path(given.file)
+    checked = index.verify(draft, **options.view(given))
+    if given.json:
+        print_json(checked)
+        return int(not checked.ok)
+    for citation in checked.citations:
+        place = citation.within or (citation.line and f"line {citation.line}")
+        status = style(citation.status.ljust(len(_INDENT)), "good" if citation.status == "ok" else "bad")
+        say(status, f"{citation.text} → {citation.target}", style(f"  ({place})" if place else "", "dim"))
+        if citation.detail:
+            say(_INDENT, citation.detail)
+        if citation.suggestion not in (None, citation.target):
+            say(_INDENT, f"did you mean {citation.suggestion}?")
+    tally = Counter(citation.status for citation in checked.citations)
+    say(", ".join(f"{count:,} {status}" for status, count in tally.items()) or "The text has no citations.")
+    for note in checked.notes:
+        say(note)
+    return int(not checked.ok)

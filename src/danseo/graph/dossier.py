@@ -1,0 +1,70 @@
+"""What `evidence` gives, and how it reads in a prompt."""
+
+import re
+
+from msgspec import Struct
+
+from danseo.graph.support import Role
+from danseo.model import Passage
+
+_BREAK = re.compile(r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+
+
+class Exhibit(Passage, kw_only=True):
+    why: str
+    role: Role
+    indirect: bool = False
+    """No citation ties it to a hit: it was reached by way of the article that the hit rests on."""
+    cut: bool = False
+    """Lines of `text` are left out, where it says `[…]`."""
+
+    def heading(self) -> str:
+        name = self.id
+        if self.kind not in ("section", "record"):
+            name = f"{self.document} {self.id.partition(':')[2].replace(':', ' ')}"
+        if self.title and not name.endswith(f"#{self.title}"):
+            name += f"({self.title})"
+        version = f" ({self.version})" if self.version else ""
+        return f"## {_BREAK.sub(' ', name)}\n{_BREAK.sub(' ', f'`{self.id}`{version}: {self.why}')}\n"
+
+    def markdown(self) -> str:
+        """The text is quoted, so that none of its lines can pass for a heading of ours."""
+        return self.heading() + "> " + _BREAK.sub("\n> ", self.text) + "\n\n"
+
+
+class Omission(Struct):
+    id: str
+    why: str
+    """Why it would have been there."""
+    reason: str
+    """`budget`, or the status of a reference that leads to no text: `external`, `missing`, `repealed`."""
+
+
+class Evidence(Struct):
+    query: str
+    budget: int
+    grounded: bool
+    """False if nothing matches well enough to ground an answer."""
+    passages: list[Exhibit]
+    """The hits in rank order, and then what is needed to read them."""
+    omitted: list[Omission]
+    notes: list[str]
+
+    def markdown(self) -> str:
+        """Ready for a prompt, and within the budget unless the notes alone are longer."""
+        body = preface(self.notes) + "".join(passage.markdown() for passage in self.passages)
+        return (body + self._left_out(self.budget - len(body))).rstrip()
+
+    def _left_out(self, room: int) -> str:
+        names = [f"{o.id}{'' if o.reason == 'budget' else f' ({o.reason})'}" for o in self.omitted]
+        line = ""
+        for count in range(len(names) + 1 if names else 0):
+            rest = [f"{len(names) - count} {'more' if count else 'passages'}"] * (count < len(names))
+            if len(longer := f"Left out: {', '.join(names[:count] + rest)}.") > room:
+                break
+            line = longer
+        return _BREAK.sub(" ", line)
+
+
+def preface(notes: list[str]) -> str:
+    return "".join(f"Note: {_BREAK.sub(' ', note)}\n\n" for note in notes)

@@ -1,0 +1,155 @@
+"""Gathers the hits and what is needed to read them, and fits the most useful into a budget."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from msgspec import structs
+
+from danseo.errors import InputError
+from danseo.graph.dossier import Evidence, Exhibit, Omission, preface
+from danseo.graph.excerpt import Excerpt
+from danseo.graph.support import Role, Support, supports
+from danseo.graph.wording import Wording
+from danseo.model import Passage
+from danseo.search import pipeline, references
+from danseo.search.notes import version_note
+from danseo.search.request import Request
+from danseo.store.view import View
+
+# What a passage is worth beside the hit that it belongs to.
+_WORTH: dict[Role, float] = {
+    "penalty": 0.9,
+    "delegation": 0.8,
+    "annex": 0.8,
+    "exception": 0.8,
+    "basis": 0.7,
+    "definition": 0.7,
+    "applied": 0.6,
+    "cited": 0.4,
+}
+_FOLLOWED = 5  # The hits whose references are followed.
+_DECAY = 0.7  # Each further passage of one role, for one hit.
+_FLOOR = 0.3  # What is left of its worth if it has nothing of the question.
+_SHARES = 12  # At first, a passage gets this fraction of the budget.
+_LEAST = 250
+_GROUNDED = 0.25  # The share of the question that one of the first hits must cover.
+_UNGROUNDED = "Nothing in the index matches well enough to ground an answer."
+
+
+@dataclass
+class _Candidate:
+    worth: float = 0.0
+    reasons: list[Support] = field(default_factory=list)
+
+
+def evidence(view: View, request: Request, budget: int) -> Evidence:
+    if not isinstance(budget, int) or budget < 1:
+        raise InputError("the budget is a number of characters, above 0")
+    results, known = pipeline.search(view, request), references.catalog(view)
+    wording = Wording(view, request.query, results.expansion)
+    hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
+    candidates = _gather(view, hits, request.query, wording)
+
+    grounded = any(wording.cover(_all_of(known.read(row))) >= _GROUNDED for row in hits[:_FOLLOWED])
+    grounded = grounded or not set(hits).isdisjoint(references.cited_rows(view, request.query))
+    dated = filter(None, (version_note(view, row) for row in candidates))
+    notes = list(dict.fromkeys([_UNGROUNDED] * (not grounded) + results.notes + list(dated)[:1]))
+
+    room = budget - len(preface(notes)) - min(budget // 20, 300)  # the rest names what is left out
+    exhibits = _fit(view, candidates, wording, room)
+    if hits and not exhibits:
+        notes.append("The budget is too small for any passage.")
+    order = dict.fromkeys([*hits, *candidates])
+    omitted = [
+        Omission(view.layout.id(row), _why(each), "budget")
+        for row, each in candidates.items()
+        if row not in exhibits
+    ]
+    omitted = _unreadable(view, [row for row in hits[:_FOLLOWED] if row in exhibits]) + omitted
+    passages = [exhibits[row] for row in order if row in exhibits]
+    return Evidence(request.query, budget, grounded, passages, omitted, notes)
+
+
+def _all_of(passage: Passage) -> str:
+    return "\n".join([passage.document, *passage.path, passage.title, passage.text])
+
+
+def _gather(view: View, hits: list[int], question: str, wording: Wording) -> dict[int, _Candidate]:
+    """Most useful first. Ranks count, not scores, whose scale depends on the method."""
+    known, cover = references.catalog(view), cache(wording.cover)
+    found = {
+        row: _Candidate(1 / n, [Support(row, "hit", f"search hit {n}")]) for n, row in enumerate(hits, 1)
+    }
+
+    def fit(support: Support, hit: Passage) -> float:
+        """How well it, and the part of the hit that it is about, match the question, beside the hit."""
+        passage = known.read(support.row)
+        own = "\n".join([passage.text[start:end] for start, end in support.focus] or [passage.text])
+        shares = cover(f"{passage.title}\n{own}") + cover(support.about or hit.text)
+        return _FLOOR + (1 - _FLOOR) * min(shares / (2 * cover(hit.text) or 1), 1)
+
+    for rank, row in enumerate(hits[:_FOLLOWED], 1):
+        hit, taken, seen = known.read(row), Counter[Role](), {row}
+        fits = [(fit(support, hit), support) for support in supports(view, row, question)]
+        for share, support in sorted(fits, key=lambda pair: -pair[0]):
+            candidate = found.setdefault(support.row, _Candidate())
+            candidate.reasons.append(support)
+            if support.row not in seen:
+                worth = _WORTH[support.role] * share * _DECAY ** taken[support.role] / rank
+                # What every hit needs is not better than the hits, so worths add up to no more than 1.
+                candidate.worth += worth * (1 - candidate.worth)
+                taken[support.role] += 1
+                seen.add(support.row)
+    return dict(sorted(found.items(), key=lambda pair: -pair[1].worth))
+
+
+def _why(candidate: _Candidate) -> str:
+    first, *others = candidate.reasons
+    also = [other.why for other in others if other.role != "cited"][:1] if first.role == "hit" else []
+    return "; ".join([first.why, *also])
+
+
+def _fit(view: View, candidates: dict[int, _Candidate], wording: Wording, room: int) -> dict[int, Exhibit]:
+    """First the lines that matter of as many passages as fit, then the rest of them while there is room."""
+    share = max(room // _SHARES, _LEAST)
+    chosen: dict[int, tuple[Exhibit, Excerpt]] = {}
+    for place, (row, candidate) in enumerate(candidates.items()):
+        passage, reasons = view.passages([row])[0], candidate.reasons
+        exhibit = Exhibit(
+            **structs.asdict(passage), why=_why(candidate), role=reasons[0].role, indirect=reasons[0].indirect
+        )
+        if room < len(exhibit.heading()) + min(len(passage.text), _LEAST // 4):
+            continue
+        excerpt, most = Excerpt(passage.text, wording.cover), room - len(exhibit.heading()) - len("> \n\n")
+        wanted = share * (1 if place else 3)
+        if len(passage.text) <= wanted and len(exhibit.markdown()) <= room:
+            excerpt.restore()
+        else:
+            if focus := [span for reason in reasons for span in reason.focus]:
+                excerpt.grow(wanted, most, focus)
+            if not reasons[0].focus:
+                excerpt.grow(wanted, most)
+        if not excerpt.is_empty and (size := _fill(exhibit, excerpt)) <= room:
+            chosen[row] = exhibit, excerpt
+            room -= size
+    for row, (exhibit, excerpt) in chosen.items():
+        if exhibit.cut and not candidates[row].reasons[0].focus:
+            room += len(exhibit.markdown())
+            most = room - len(exhibit.heading()) - len("> \n\n")
+            excerpt.grow(most, most)
+            room -= _fill(exhibit, excerpt)
+    return {row: exhibit for row, (exhibit, _) in chosen.items()}
+
+
+def _fill(exhibit: Exhibit, excerpt: Excerpt) -> int:
+    """Give it the excerpt's text, and say how long it then is."""
+    exhibit.text, exhibit.cut = str(excerpt), not excerpt.is_whole
+    return len(exhibit.markdown())
+
+
+def _unreadable(view: View, rows: list[int]) -> list[Omission]:
+    """What the hits refer to and the index has no text of."""
+    edges = [edge for row in rows for edge in references.written(view, row)]
+    lacking = {e.target: e for e in reversed(edges) if e.status in ("external", "missing", "repealed")}
+    return [Omission(e.target, f"cited by {e.source}", e.status) for e in reversed(lacking.values())]

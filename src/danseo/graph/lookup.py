@@ -1,0 +1,67 @@
+"""Finds the one passage that an id or a typed citation names."""
+
+import unicodedata
+from itertools import islice
+from urllib.parse import unquote
+
+from msgspec import structs
+
+from danseo import citations
+from danseo.citations import Mention
+from danseo.errors import InputError, NotFoundError
+from danseo.graph.results import Shown
+from danseo.graph.verify import Checker, part_name
+from danseo.search import references
+from danseo.search.notes import version_note
+from danseo.store.view import View
+
+_MOST_CITERS = 1000
+_LISTED = 5
+
+
+def find(view: View, typed: str) -> tuple[int, Mention | None]:
+    """The row, and the citation if it was named by one."""
+    if len(typed) > (limit := view.settings.limits.query_characters):
+        raise InputError(f"the id or citation is longer than the limit of {limit:,} characters")
+    text = unicodedata.normalize("NFC", typed).strip()
+    for name in (typed, text, unquote(text)):  # `run` percent-encodes ids
+        if (row := view.layout.find(name)) is not None:
+            return row, None
+    known = references.catalog(view)
+    # Half of an id, as in `산안법:38조`, is a citation too.
+    text = text.replace(":", " ")
+    if not (mentions := references.typed(view, text)):
+        documents = known.names.notes(text, None)
+        rows = [row for document in documents for row in known.rows(document)[:1]]
+        if len(rows) == 1:
+            return rows[0], None
+        raise NotFoundError(f"there is no passage {typed!r}: give an id, or a citation such as `민법 5조`")
+    rows = list(dict.fromkeys(row for mention in mentions for row in references.meant(view, mention, text)))
+    if len(rows) == 1:
+        return rows[0], mentions[0]
+    if rows:
+        names = ", ".join(map(view.layout.id, rows[:_LISTED]))
+        raise InputError(f"{typed!r} names several passages; give one of their ids: {names}")
+    checked = Checker(view).check(mentions[0], text)
+    hint = f". Did you mean {checked.suggestion}?" if checked.suggestion else ""
+    raise NotFoundError(f"there is no passage {typed!r}: {checked.detail}{hint}")
+
+
+def show(view: View, typed: str) -> Shown:
+    row, mention = find(view, typed)
+    passage = view.passages([row])[0]
+    notes, part = [version_note(view, row)], None
+    if mention and (mention.paragraph or mention.item):
+        part = citations.part_span(passage.text, mention.paragraph, mention.item)
+        if not part:
+            notes.append(f"{passage.id} has no {part_name(mention)}.")
+    cited_by = list(islice(references.each_incoming(view, row), _MOST_CITERS + 1))
+    if cited_by[_MOST_CITERS:]:
+        notes.append(f"Only the first {_MOST_CITERS:,} references to it are listed.")
+    return Shown(
+        **structs.asdict(passage),
+        cites=references.outgoing(view, row),
+        cited_by=cited_by[:_MOST_CITERS],
+        part=part,
+        notes=list(filter(None, notes)),
+    )

@@ -1,0 +1,56 @@
+"""What `show`, `graph` and `verify` give. `--json` prints these as they are."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from danseo.citations import Edge
+from danseo.model import Passage, Span
+
+Direction: TypeAlias = Literal["out", "in", "both"]
+Verdict: TypeAlias = Literal["ok", "missing", "repealed", "wrong-title", "unknown-law"]
+
+
+class Shown(Passage, kw_only=True):
+    cites: list[Edge]
+    cited_by: list[Edge]
+    part: Span | None
+    """Where the paragraph or item that was asked for stands in `text`."""
+    notes: list[str]
+
+
+class Node(Struct, gc=False):
+    id: str
+    hop: int
+    title: str
+    via: int | None
+    """The place in `edges` of the edge that first reached it. None for the start."""
+
+
+class Graph(Struct):
+    nodes: list[Node]
+    """The start at hop 0, then the passages reached, nearest first."""
+    edges: list[Edge]
+    """These include the ones to what is not indexed, which has no node."""
+    cut: bool
+    notes: list[str]
+
+
+class Citation(Struct, kw_only=True):
+    text: str
+    target: str
+    status: Verdict
+    detail: str | None = None
+    """What is wrong, or what had to be assumed."""
+    suggestion: str | None = None
+    """The id of the passage that was probably meant."""
+    line: int | None = None
+    within: str | None = None
+    """For a rule, the article that it stands in."""
+
+
+class Verification(Struct):
+    citations: list[Citation]
+    ok: bool
+    """Whether all of the text was read, and every citation is `ok`."""
+    notes: list[str]

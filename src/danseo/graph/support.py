@@ -1,0 +1,150 @@
+"""What a lawyer would open beside a passage."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple, TypeAlias
+
+from danseo import citations
+from danseo.citations import Edge, EdgeKind
+from danseo.graph.definitions import Definitions, Term
+from danseo.graph.wording import Wording
+from danseo.model import Span
+from danseo.search import references
+from danseo.store.view import View
+
+Role: TypeAlias = Literal[
+    "hit", "definition", "annex", "exception", "delegation", "basis", "penalty", "applied", "cited"
+]
+
+_OUT: dict[EdgeKind, tuple[Role, str]] = {
+    "annex": ("annex", "annex or form of {}"),
+    "delegates": ("delegation", "fills in what {} delegates"),
+    "applies": ("applied", "applied (준용) by {}"),
+    "penalises": ("cited", "duty that {} penalises"),
+    "excepts": ("cited", "rule that {} is an exception to"),
+    "cites": ("cited", "cited by {}"),
+    "links": ("cited", "linked from {}"),
+}
+_IN: dict[EdgeKind, tuple[Role, str]] = {
+    "penalises": ("penalty", "penalty for {}"),
+    "excepts": ("exception", "exception to {}"),
+    "delegates": ("basis", "delegates to {}"),
+    "scopes": ("definition", "defines a term for {}"),
+}
+_MOST_CITERS = 40
+_ENABLING = 2
+
+
+class Support(NamedTuple):
+    row: int
+    role: Role
+    why: str
+    focus: tuple[Span, ...] = ()
+    """The parts of it that bear on the passage. None, if all of it may."""
+    about: str | None = None
+    """The words of the passage that it bears on, if it is not all of them."""
+    indirect: bool = False
+
+
+def supports(view: View, row: int, question: str) -> Iterator[Support]:
+    yield from _definitions(view, row, question)
+    direct = [*_cited(view, row), *_citing(view, row)]
+    yield from direct
+    # A decree mostly leaves its tables to an annex, and its penalties to the Act.
+    for each in direct:
+        if each.role == "delegation":
+            yield from (s._replace(about=each.about) for s in _cited(view, each.row, ("annex",)))
+    if not any(each.role == "penalty" for each in direct):
+        yield from _indirect_penalties(view, row, direct)
+
+
+def _definitions(view: View, row: int, question: str) -> Iterator[Support]:
+    passage = references.catalog(view).read(row)
+    by_article: dict[int, list[Term]] = defaultdict(list)
+    for term in view.derived(Definitions).used(row, f"{question}\n{passage.title}\n{passage.text}"):
+        by_article[term.row].append(term)
+    for article, terms in by_article.items():
+        why = (
+            f"defines {', '.join(term.name for term in terms[:3])}{', …' * bool(terms[3:])} for {passage.id}"
+        )
+        yield Support(article, "definition", why, tuple(term.span for term in terms))
+
+
+def _cited(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_OUT)) -> Iterator[Support]:
+    known = references.catalog(view)
+    for edge in references.outgoing(view, row, kinds):
+        if edge.status == "resolved" and (target := known.row(edge.target)) not in (None, row):
+            assert target is not None
+            role, why = _OUT[edge.kind]
+            # A delegation's paragraph is one of the Act, not of the decree that it leads to.
+            focus = () if edge.kind == "delegates" else _part(view, target, edge)
+            yield Support(
+                target, role, why.format(edge.source), focus, _line(known.read(row).text, edge.span)
+            )
+
+
+def _citing(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_IN)) -> Iterator[Support]:
+    known = references.catalog(view)
+    home, text = known.document(row), known.read(row).text
+    for edge in islice(references.each_incoming(view, row, kinds), _MOST_CITERS):
+        source = known.row(edge.source)
+        if edge.status != "resolved" or source is None or source == row or not view.main[source]:
+            continue
+        # Hundreds of laws set a general one aside for their own field. Those are no exceptions to open.
+        if edge.kind in ("excepts", "scopes") and not known.document(source).id.startswith(home.id):
+            continue
+        role, why = _IN[edge.kind]
+        about = None if edge.kind == "delegates" else citations.cut(text, edge.paragraph, edge.item)
+        yield Support(source, role, why.format(edge.target), (edge.span,), about)
+
+
+def _indirect_penalties(view: View, row: int, direct: list[Support]) -> Iterator[Support]:
+    """The penalties of the Act articles that a decree or rule rests on."""
+    known = references.catalog(view)
+    passage, home = known.read(row), known.document(row)
+    if home.kind != "statute" or home.rank == "법률":
+        return
+    bases = [each.row for each in direct if each.role == "basis"]
+    bases = bases or [each.row for each in direct if each.role == "cited" and _is_above(view, each.row, row)]
+    if not bases:
+        bases = _enabling(view, row)
+        for basis in bases:
+            why = f"indirect: the likeliest basis of {passage.id} among the articles that its 제1조 names"
+            yield Support(basis, "basis", why, indirect=True)
+    for basis in dict.fromkeys(bases):
+        why = f"indirect: penalty for {view.layout.id(basis)}, on which {passage.id} rests"
+        for penalty in _citing(view, basis, ("penalises",)):
+            yield penalty._replace(why=why, about=None, indirect=True)
+
+
+def _enabling(view: View, row: int) -> list[int]:
+    """Of the Act articles that a rule's 제1조 names and that have a penalty, those worded most like this."""
+    known = references.catalog(view)
+    passage = known.read(row)
+    if (purpose := known.row(f"{known.document(row).id}:제1조")) is None:
+        return []
+    named = dict.fromkeys(each.row for each in _cited(view, purpose, ("cites",)))
+    enforced = [n for n in named if _is_above(view, n, row) and any(_citing(view, n, ("penalises",)))]
+    wording = Wording(view, "\n".join([*passage.path, passage.title, passage.text]))
+    fit = {n: wording.cover(f"{known.read(n).title}\n{known.read(n).text}") for n in enforced}
+    return sorted(enforced, key=lambda n: -fit[n])[:_ENABLING]
+
+
+def _is_above(view: View, cited: int, row: int) -> bool:
+    """Whether a cited article is of an Act that the passage's rule names as its ground."""
+    known = references.catalog(view)
+    act, purpose = known.document(cited), known.row(f"{known.document(row).id}:제1조")
+    return act.rank == "법률" and purpose is not None and act.title in known.read(purpose).text
+
+
+def _part(view: View, row: int, edge: Edge) -> tuple[Span, ...]:
+    if not (edge.paragraph or edge.item):
+        return ()
+    span = citations.part_span(references.catalog(view).read(row).text, edge.paragraph, edge.item)
+    return (span,) if span else ()
+
+
+def _line(text: str, span: Span) -> str:
+    end = text.find("\n", span[1])
+    return text[text.rfind("\n", 0, span[0]) + 1 : end if end >= 0 else None]

@@ -1,0 +1,66 @@
+"""Walks the references breadth-first."""
+
+from collections.abc import Collection, Iterator
+from typing import get_args
+
+from danseo.citations import Edge, EdgeKind
+from danseo.errors import InputError
+from danseo.graph.results import Direction, Graph, Node
+from danseo.search import references
+from danseo.store.view import View
+
+_EDGES_PER_NODE = 10
+
+
+def walk(
+    view: View,
+    start: int,
+    hops: int,
+    direction: Direction,
+    kinds: Collection[EdgeKind] | None,
+    ambiguous: bool,
+) -> Graph:
+    """It stops as soon as it is over `limits.graph_nodes`, so a hub costs no more than that."""
+    limits, known = view.settings.limits, references.catalog(view)
+    _check(hops, limits.hops, direction, kinds)
+    nodes = {start: Node(view.layout.id(start), 0, known.read(start).title, None)}
+    edges: dict[Edge, int] = {}
+    frontier = [start]
+    for hop in range(1, hops + 1):
+        rows, frontier = frontier, []
+        for edge, far in _steps(view, rows, direction, kinds):
+            if edge in edges or (edge.status == "ambiguous" and not ambiguous):
+                continue
+            row = known.row(far) if edge.status not in ("external", "missing") else None
+            is_new = row is not None and row not in nodes
+            if len(nodes) + is_new > limits.graph_nodes or len(edges) >= _EDGES_PER_NODE * limits.graph_nodes:
+                note = (
+                    f"The walk was cut in hop {hop}, at {len(nodes):,} passages and {len(edges):,} edges. "
+                    "Narrow it by kind or direction, or raise limits.graph_nodes."
+                )
+                return Graph(list(nodes.values()), list(edges), True, [note])
+            edges[edge] = len(edges)
+            if row is not None and is_new:
+                nodes[row] = Node(far, hop, known.read(row).title, edges[edge])
+                frontier.append(row)
+    return Graph(list(nodes.values()), list(edges), False, [])
+
+
+def _steps(
+    view: View, rows: list[int], direction: Direction, kinds: Collection[EdgeKind] | None
+) -> Iterator[tuple[Edge, str]]:
+    """Each edge with its far end. Those that lead out come first: they are few, and a cut spares them."""
+    if direction != "in":
+        yield from ((edge, edge.target) for row in rows for edge in references.outgoing(view, row, kinds))
+    if direction != "out":
+        yield from ((e, e.source) for row in rows for e in references.each_incoming(view, row, kinds))
+
+
+def _check(hops: int, most: int, direction: str, kinds: Collection[str] | None) -> None:
+    if not isinstance(hops, int) or not 0 <= hops <= most:
+        raise InputError(f"hops must be from 0 to {most} (limits.hops)")
+    if direction not in get_args(Direction):
+        raise InputError(f"the direction is out, in or both, not {direction!r}")
+    for kind in kinds or ():
+        if kind not in get_args(EdgeKind):
+            raise InputError(f"{kind!r} is no kind of edge; the kinds are {', '.join(get_args(EdgeKind))}")
