@@ -66,7 +66,8 @@ def test_docx_headings_text_boxes_and_footnotes():
     box = f"<w:txbxContent>{word('상자')}</w:txbxContent>"
     data = docx(
         word("안내", '<w:pStyle w:val="h"/>')
-        + f'<w:p><w:r><w:t>본문</w:t>{box}<w:Fallback>{box}</w:Fallback><w:footnoteReference w:id="2"/></w:r></w:p>',
+        + f"<w:p><w:r><w:t>본문</w:t>{box}<w:Fallback>{box}</w:Fallback>"
+        + '<w:footnoteReference w:id="2"/></w:r></w:p>',
         styles='<w:style w:styleId="h"><w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>',
         footnotes=f'<w:footnote w:id="2">{word("각주")}</w:footnote>',
     )
@@ -135,7 +136,8 @@ def test_an_hwp_tab_leaves_no_stray_hanja():
 
 
 def test_rtf_escapes_pictures_and_deletions():
-    body = r"{\header 머리말\par}{\pict\bin3 }}}}\'ba\'b8\'c1\'b8 {\deleted 3}5\u-20156\'3f \u-10179?\u-8704?\par"
+    body = r"{\header 머리말\par}{\pict\bin3 }}}}\'ba\'b8\'c1\'b8 {\deleted 3}5\u-20156\'3f"
+    body += r" \u-10179?\u-8704?\par"
     assert texts(rtf(body)) == {"top": "보존 5년 😀"}
 
 
@@ -203,7 +205,8 @@ def test_open_api_notices_and_ordinances():
 
 
 def hwpml(entities, text):
-    return f"<!DOCTYPE HWPML [{entities}]><HWPML><BODY><P><TEXT><CHAR>{text}</CHAR></TEXT></P></BODY></HWPML>".encode()
+    body = f"<BODY><P><TEXT><CHAR>{text}</CHAR></TEXT></P></BODY>"
+    return f"<!DOCTYPE HWPML [{entities}]><HWPML>{body}</HWPML>".encode()
 
 
 def test_xml_reads_its_own_entities_and_never_a_file(tmp_path):

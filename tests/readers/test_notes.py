@@ -58,7 +58,8 @@ def test_one_endless_line_is_split_too():
 
 def test_front_matter_keeps_the_strings_as_typed():
     made = note(
-        "---\nreaders: no\ncode: 010\nsee: [[노트]]\naliases: [별명]\ntitle: 제목\nby: {team: 안전}\n---\n본문"
+        "---\nreaders: no\ncode: 010\nsee: [[노트]]\naliases: [별명]\ntitle: 제목\n"
+        "by: {team: 안전}\n---\n본문"
     )
     assert (made.readers, made.aliases, made.title) == (["no"], ["별명"], "제목")
     assert made.fields == {
@@ -97,7 +98,8 @@ def test_a_note_whose_readers_cannot_be_read_is_not_made_public(matter):
 
 
 def test_tags_come_from_front_matter_and_text_but_not_from_code_or_links():
-    text = "---\ntags: 안전, 점검\n---\n#현장/1공장 과 #안전, #12 `a #코드` [곳](#닻) C# #4E9A06\n```\n#펜스\n```"
+    text = "---\ntags: 안전, 점검\n---\n"
+    text += "#현장/1공장 과 #안전, #12 `a #코드` [곳](#닻) C# #4E9A06\n```\n#펜스\n```"
     assert note(text).fields["tags"] == ["안전", "점검", "현장/1공장"]
 
 

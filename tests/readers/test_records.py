@@ -49,6 +49,10 @@ def test_a_bad_line_costs_only_itself(encoding):
     assert [problem[:7] for problem in reading.problems] == ["line 3:"]
 
 
+def test_json_lines_with_bare_carriage_returns():
+    assert texts('{"id": 1, "text": "가"}\r{"id": 2, "text": "나"}', "a.jsonl") == {"1": "가", "2": "나"}
+
+
 def test_a_json_array_holds_records_and_other_json_is_named():
     assert texts('[\n  {"id": 1, "text": "가"}\n]', "a.json") == {"1": "가"}
     with pytest.raises(UnreadableError, match="no record"):

@@ -169,6 +169,23 @@ def test_a_rule_book_becomes_a_document_for_each_rule(ending):
     assert len({tuple(p.text for p in each.passages) for each in documents[1:]}) == 1
 
 
+def test_a_rule_books_own_parts_do_not_hide_its_rules_names():
+    book = "제1편 법인\n" + rule("학교법인 정관") + "제2편 학사\n" + rule("가람대학교 학칙 2-0-1")
+    documents = read(book.encode(), "book.txt").documents
+    assert [(each.title, each.passages[-2].path) for each in documents] == [
+        ("학교법인 정관", ["제1장 총칙"]),
+        ("가람대학교 학칙", ["제1장 총칙"]),
+    ]
+
+
+def test_titles_without_brackets():
+    statute = document("휴가규정\n관련 규정\n총칙\n제1조 목적\n휴가를 정한다.\n제2조. 기간\n닷새로 한다.")
+    assert [(p.id, p.title) for p in statute.passages[1:]] == [
+        ("휴가규정:제1조", "목적"),
+        ("휴가규정:제2조", "기간"),
+    ]
+
+
 def test_rules_of_one_name_in_one_file_get_ids_of_their_own():
     documents = read((rule("운영세칙") * 2).encode(), "book.txt").documents
     assert [each.passages[0].id for each in documents] == ["운영세칙:제1조", "운영세칙-2:제1조"]
@@ -202,7 +219,8 @@ def test_a_note_about_articles_is_a_note(text):
 
 def test_a_markdown_rule_has_the_text_of_a_plain_one():
     marked = (
-        "---\nreaders: [인사]\n시행일: 2024-02-01\n---\n# 휴가규정\n\n## 제1조 목적\n\n**①** 쉰다.\n\n  1\\. 여름\n\n"
+        "---\nreaders: [인사]\n시행일: 2024-02-01\n---\n# 휴가규정\n\n"
+        "## 제1조 목적\n\n**①** 쉰다.\n\n  1\\. 여름\n\n"
         "**제2조(기간)** 표와 같다.\n\n| 때 | 날 |\n|---|---|\n| 여름 | 5 |\n"
     )
     assert texts(marked, "a.md") == {

@@ -5,6 +5,7 @@ Each format's module is imported when a file first needs it.
 
 import re
 from contextlib import suppress
+from io import StringIO
 from pathlib import PurePosixPath
 
 import msgspec
@@ -87,7 +88,7 @@ def _read_text(text: str, name: str) -> Reading:
     if not head:
         raise UnreadableError("the file is empty")
     if suffix not in _MARKDOWN:
-        if _OPENS_JSON.match(head) or (suffix in _JSON and head[0] in "{["):
+        if _OPENS_JSON.match(head) or (suffix in _JSON and head[0] != "<"):
             return _read_json(text, name)
         tag = _FIRST_TAG.search(head) if head[0] == "<" else None
         root = tag[1].lower() if tag else ""
@@ -100,8 +101,6 @@ def _read_text(text: str, name: str) -> Reading:
             return _read_xml(text, name)
         if suffix in _DELIMITED or has_record_header(head):
             return read_delimited(text, name)
-        if suffix in (".jsonl", ".ndjson"):
-            return records.read_json_lines(text.encode(), name)
     if suffix in _MARKDOWN or _MARKDOWN_SIGNS.search(head):
         from danseo.readers.markdown import read_markdown
 
@@ -119,7 +118,7 @@ def _read_json(text: str, name: str) -> Reading:
         raise UnreadableError(limits.TOO_DEEP) from None
     except msgspec.DecodeError as error:
         try:
-            return records.read_json_lines(text.encode(), name)
+            return records.read_json_lines(StringIO(text, newline=None).read().encode(), name)
         except UnreadableError:
             if name.lower().endswith("l"):
                 raise

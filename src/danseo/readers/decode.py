@@ -1,9 +1,14 @@
 """Bytes to text."""
 
+import logging
+
 from danseo.errors import UnreadableError
 
 _ENCODINGS = ("utf-8", "cp949")
 _BY_BYTE_ORDER_MARK = ("utf-16le", "utf-16be", "utf-32le", "utf-32be")
+
+# Its warning about undecodable bytes would reach the terminal beside our own message.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decode(data: bytes) -> str:

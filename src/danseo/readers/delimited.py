@@ -113,8 +113,8 @@ def _record(header: list[str], cells: list[str], fallback_id: str) -> dict[str, 
             f"{len(cells)} cells under {len(header)} columns; put quotes round text that holds the delimiter"
         )
     roles = list(map(_role, header))
-    if "readers" in roles[len(cells) :]:
-        raise InputError("the row ends before its `readers` cell")
+    if missing := {"readers", "text"}.intersection(roles[len(cells) :]):
+        raise InputError(f"the row ends before its `{min(missing)}` cell")
     record: dict[str, object] = {}
     metadata: dict[str, str] = {}
     for position, (column, role, cell) in enumerate(

@@ -75,6 +75,7 @@ class _Word:
             _attribute(each, "abstractNumId"): Counter(_levels(each))
             for each in numbering.iter("{*}abstractNum")
         }
+        self._titled = False
         self._lists: dict[str | None, Counter] = {}
         self._restarts: dict[str | None, list[Element]] = {}
         for instance in numbering.iter("{*}num"):
@@ -115,7 +116,7 @@ class _Word:
             elif (note := self._notes.pop((name, _attribute(inline, "id")), None)) is not None:
                 attached.append(note)
         chain = self._with_styles(paragraph)
-        flow.paragraph(self._number(chain) + "".join(parts), _heading_level(chain))
+        flow.paragraph(self._number(chain) + "".join(parts), self._heading_level(chain))
         for holder in attached:
             self.blocks(holder, flow, depth + 3)
 
@@ -127,6 +128,14 @@ class _Word:
             chain.append(self._styles[name])
             name = _value(chain[-1], "basedOn")
         return chain
+
+    def _heading_level(self, chain: list[Element]) -> int:
+        """Under a paragraph in the Title style, Heading 1 is the second level."""
+        if len(chain) > 1 and _value(chain[1], "name") == "Title":
+            self._titled = True
+            return 1
+        level = integer(_inherited(chain, "pPr/outlineLvl"), 9)
+        return level + 1 + self._titled if level < 9 else 0
 
     def _number(self, chain: list[Element]) -> str:
         number = _inherited(chain, "pPr/numPr/numId")
@@ -141,13 +150,6 @@ class _Word:
 
 def _inherited(chain: list[Element], path: str) -> str | None:
     return next((value for element in chain if (value := _value(element, path)) is not None), None)
-
-
-def _heading_level(chain: list[Element]) -> int:
-    if len(chain) > 1 and _value(chain[1], "name") == "Title":
-        return 1
-    level = integer(_inherited(chain, "pPr/outlineLvl"), 9)
-    return level + 1 if level < 9 else 0
 
 
 def _nearest(parent: Element, name: str, depth: int) -> list[Element]:

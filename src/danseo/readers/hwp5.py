@@ -40,7 +40,7 @@ class _Record(Struct):
 def read_hwp5(data: bytes) -> Lines:
     try:
         with olefile.OleFileIO(BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as container:
-            streams = _streams(container)
+            streams = unpacked_streams(container)
     except UnreadableError:
         raise
     except Exception:  # olefile has no error type of its own for a damaged container
@@ -60,7 +60,8 @@ def from_streams(information: bytes, sections: list[bytes]) -> Lines:
     return flow.lines()
 
 
-def _streams(container: olefile.OleFileIO) -> list[bytes]:
+def unpacked_streams(container: olefile.OleFileIO) -> list[bytes]:
+    """DocInfo, then each section of the body."""
     if container.exists("EncryptedPackage"):
         raise UnreadableError("it is encrypted; save a copy without the password")
     if not container.exists("FileHeader"):

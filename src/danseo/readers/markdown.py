@@ -85,9 +85,7 @@ def _without_markup(
         ]
         lines.headings, lines.code = parsed.headings, parsed.code
         return lines
-    for at in [
-        at for at, line in enumerate(texts) if line and (line[0] == "#" or "<img" in line or "</img" in line)
-    ]:
+    for at in [at for at, line in enumerate(texts) if line and (line[0] == "#" or "img" in line)]:
         hashes, _, heading = texts[at].partition(" ")
         if hashes.strip("#"):
             texts[at] = PICTURE.sub("", texts[at]).strip()
@@ -107,12 +105,13 @@ def _described(matter: Matter) -> Document:
         number=unpadded(_text(matter, "공포번호")),
     )
     _take_dates(document, matter)
-    for annex in matter.get("첨부파일", []):
-        match annex:
-            case {"별표구분": str(label), "별표번호": str(number), "제목": str(heading), **others}:
-                branch = str(others.get("별표가지번호") or "0")
-                if (number + branch).isdecimal() and 0 < len(number) < 9 and len(branch) < 9:
-                    document.annexes.setdefault(ids.annex(label, int(number), int(branch)), heading)
+    listed = matter.get("첨부파일", [])
+    for annex in (each for each in listed if isinstance(each, dict)):
+        label, number, branch = (str(annex.get(key) or 0) for key in ("별표구분", "별표번호", "별표가지번호"))
+        if (number + branch).isdecimal() and len(number + branch) < 16:
+            document.annexes.setdefault(
+                ids.annex(label, int(number), int(branch)), str(annex.get("제목", ""))
+            )
     return document
 
 

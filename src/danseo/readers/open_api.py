@@ -55,6 +55,8 @@ def read_law(law: object, name: str) -> Document:
         spacing = Spacing([*lines.texts, *_strings(_under(annexes, "별표내용"))])
         for annex in annexes:
             _add_annex(lines, annex, spacing)
+    if not lines.texts:
+        raise UnreadableError("the Open API response holds no text of the statute")
     return official(document, lines, name)
 
 

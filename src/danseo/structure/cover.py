@@ -21,8 +21,10 @@ _RULE_NAME = re.compile(
     r"|(?i:\b(?:act|decree|rules?|regulations?|code|ordinance|by-?laws|policy)))(?: ?\([^()]{1,30}\))?$"
     r"|^(?i:(?:enforcement )?(?:act|decree|rules?|regulations?) (?:on|of|for)\b)"
 )
-_NOT_A_TITLE = re.compile(r"^(?:[|※*①-⑳-]|[가-하]\. )|[:：]|다\.$")
-_SERIAL = re.compile(r"^(?:\d{1,3}(?:[-.]\d{1,3}){1,3}\.?|\d{1,3}\.|\[[\d-]{1,12}\]) ")
+_NOT_A_TITLE = re.compile(r"^(?:[|※*①-⑳-]|[가-하]\. )|[:：]|(?:다\.|[총통부보벌원]칙|방법)$")
+_SERIAL = re.compile(
+    r"^(?:\d{1,3}(?:[-.]\d{1,3}){1,3}\.?|\d{1,3}\.|\[[\d-]{1,12}\]) | \(?\d{1,3}(?:-\d{1,3}){1,3}\)?$"
+)
 
 
 def has_stamp(line: str) -> bool:
@@ -34,15 +36,15 @@ def names_a_rule(title: str) -> bool:
     return len(title) < _LONGEST_TITLE and not _NOT_A_TITLE.search(title) and bool(_RULE_NAME.search(title))
 
 
-def find_title(lines: Lines, start: int, stop: int) -> int | None:
-    """The line of this range that names the statute: the one over its stamp, else the last rule's name."""
+def find_title(lines: Lines, start: int, stop: int, *, nearest: bool = True) -> int | None:
+    """The line of this range that names the statute: the one over its stamp, else one like a rule's name."""
     filled = [at for at in range(start, stop) if lines.texts[at]]
     for position, at in enumerate(filled):
         if has_stamp(lines.texts[at]):
             return at if not lines.texts[at].startswith("[") or position == 0 else filled[position - 1]
     named = [at for at in filled if names_a_rule(title_of(lines.texts[at]))]
     marked = [at for at in named if at in lines.headings]
-    return max(marked or named, default=None)
+    return (max if nearest else min)(marked or named, default=None)
 
 
 def title_of(line: str) -> str:

@@ -10,7 +10,7 @@ from danseo.structure.ids import Numbering, prefix
 from danseo.structure.lines import Lines
 from danseo.structure.marks import Mark, find_marks
 from danseo.structure.outline import follows, outline
-from danseo.structure.rulebook import rule_starts
+from danseo.structure.rulebook import first_heading, rule_starts
 from danseo.structure.sections import note, split_long
 from danseo.structure.statute import fill
 
@@ -42,13 +42,19 @@ def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
     documents: list[Document] = []
     outlines: list[list[Mark]] = []
     numbering = Numbering()
-    for start, stop in pairwise([*rule_starts(marks, lines), len(lines.texts)]):
+    starts = rule_starts(marks, lines)
+    for start, stop in pairwise([*starts, len(lines.texts)]):
         headings = outline(marks[bisect_left(places, start) : bisect_left(places, stop)], lines)
+        if start == 0 and len(starts) > 1:
+            article = next((at for at, mark in enumerate(headings) if mark.kind != "division"), 0)
+            del headings[: first_heading(headings, article, lines)]
         opening = headings[0].index if headings else stop
         if documents:
             title = _later_title(lines, start, opening, documents[0].title)
         else:
-            title = _first_title(lines, headings, opening, title) or title_from_name(name)
+            title = _first_title(lines, headings, opening, title, in_book=len(starts) > 1) or title_from_name(
+                name
+            )
         document, preamble = describe(title, lines.texts[start:opening])
         if repeat := numbering.unique(f"{document.id} {document.version} ").rpartition(" ")[2]:
             document.id += repeat
@@ -59,11 +65,11 @@ def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
     return documents if _are_statutes(documents, outlines, lines) else []
 
 
-def _first_title(lines: Lines, headings: list[Mark], opening: int, given: str) -> str:
+def _first_title(lines: Lines, headings: list[Mark], opening: int, given: str, *, in_book: bool) -> str:
     if headings and headings[0].law:
         return headings[0].law
-    found = find_title(lines, 0, opening)
-    if found is not None and not names_a_rule(given):
+    found = find_title(lines, 0, opening, nearest=in_book)
+    if found is not None and (in_book or not names_a_rule(given)):
         return title_of(lines.texts[found])
     first = title_of(next(filter(None, lines.texts[:opening]), ""))
     return given or (first if len(first) < 60 and first[-1:].isalpha() else "")

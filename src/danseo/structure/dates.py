@@ -12,7 +12,8 @@ _ENGLISH = re.compile(rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}\.? (\d{{1,2}}), (\d{{
 
 def iso_date(text: str) -> str | None:
     """The first date in `2025. 12. 1.`, `2025년 12월 1일`, `20251201`, `Dec. 1, 2025` and the like."""
-    text = _ENGLISH.sub(lambda found: f"{found[3]}-{_MONTHS.index(found[1]) + 1}-{found[2]}", text)
+    if ", " in text:
+        text = _ENGLISH.sub(lambda found: f"{found[3]}-{_MONTHS.index(found[1]) + 1}-{found[2]}", text)
     for found in _DATE.finditer(text):
         try:
             return date(*map(int, filter(None, found.groups()))).isoformat()

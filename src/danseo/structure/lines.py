@@ -36,10 +36,10 @@ class Lines(Struct):
 
 
 def split(text: str) -> list[str]:
-    """Lines in NFC, numbered as an editor would, whatever the line ends."""
+    """Lines in NFC, whatever the line ends. No-break spaces become plain."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.split("\n")
+    lines = text.replace("\xa0", " ").split("\n")
     # Composing is slow, and one old Hanja would otherwise cost a pass over the whole file.
     return lines if is_normalized("NFC", text) else [normalize("NFC", line) for line in lines]
 

@@ -18,7 +18,9 @@ _LONGEST_TITLE = 200
 _NUMBERED = re.compile(
     r"[제第] ?(\d{1,4})(?:-(\d{1,3}))? ?([조條편장절관속編章節款])(?: ?의 ?(\d{1,3}))?+(?![제에의를중부,ㆍ])"
 )
-_PLAIN_HEADING = re.compile(r"(제([1-9][0-9]{0,3})조(?:의([1-9][0-9]?))?) ?\(([^()\s]++(?: [^()\s]++)*+)\)")
+_PLAIN_HEADING = re.compile(
+    r"(제([1-9][0-9]{0,3})조(?:의([1-9][0-9]?))?) ?\(([^()\s]++(?: [^()\s]++)*+)\)(?:$| ?(?=①|이 ))"
+)
 _ENGLISH_ARTICLE = re.compile(r"(?:Article|ARTICLE) (\d{1,4})(?:-(\d{1,3}))?\.?(?= |\(|$)")
 _ENGLISH_DIVISION = re.compile(
     r"(part|chapter|section|sub-?section) ([IVXL]{1,7}|\d{1,3})(?:-\d{1,2})?\.?(?: (?-i:[A-Z])|$)",
@@ -60,20 +62,21 @@ class Mark(Struct, gc=False):
 
 
 def find_marks(lines: Lines) -> list[Mark]:
-    found = (mark(line, at) for at, line in enumerate(lines.texts) if line and line[0] in _FIRST_LETTERS)
+    found = [mark(line, at) for at, line in enumerate(lines.texts) if line and line[0] in _FIRST_LETTERS]
     return [each for each in found if each and each.index not in lines.code]
 
 
 def mark(line: str, index: int = 0) -> Mark | None:
     """The heading that a line would be, taken alone."""
-    if found := _PLAIN_HEADING.fullmatch(line):  # a short cut for the commonest by far
-        return Mark("article", index, found[1], found[4], "", (int(found[2]), int(found[3] or 0)))
+    if found := _PLAIN_HEADING.match(line):  # a short cut for the commonest by far
+        label, number, branch, title = found.groups("0")
+        return Mark("article", index, label, title, line[found.end() :], (int(number), int(branch)))
     if found := _NUMBERED.match(line):
         after = line[found.end() :]
         if found[3] in "조條":
             return _article(index, int(found[1]), int(found[2] or found[4] or 0), after)
         return _division(index, found, after)
-    if line.startswith("제"):
+    if line.startswith("제") or line[1:2].isdigit():
         return None
     if found := _ADDENDUM.match(line):
         return _addendum(index, line[found.end() :].strip())
@@ -97,7 +100,7 @@ def without_notes(text: str) -> str:
 def _article(index: int, number: int, branch: int, after: str) -> Mark | None:
     title, rest = _bracketed(after.lstrip())
     if not title:
-        rest = after
+        rest = after[1:] if after.startswith((". ", ": ")) else after
         if "가" <= rest[:1] <= "힣" and not rest.startswith("삭제"):
             return None
     spaced = rest.startswith(" ")

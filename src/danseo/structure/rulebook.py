@@ -19,6 +19,16 @@ def rule_starts(marks: list[Mark], lines: Lines) -> list[int]:
     return _at_stamps(stamps, marks, lines) if stamps else _at_first_articles(marks, lines)
 
 
+def first_heading(marks: list[Mark], article: int, lines: Lines) -> int:
+    """The first of the divisions over a rule's 제1조. One that stands above the rule's name is the book's."""
+    first = article
+    while first and marks[first - 1].kind == "division":
+        if find_title(lines, marks[first - 1].index + 1, marks[first].index) is not None:
+            break
+        first -= 1
+    return first
+
+
 def _at_stamps(stamps: list[int], marks: list[Mark], lines: Lines) -> list[int]:
     places = [mark.index for mark in marks]
     starts = [0]
@@ -46,12 +56,10 @@ def _at_first_articles(marks: list[Mark], lines: Lines) -> list[int]:
 def _restart(marks: list[Mark], at: int, part: str, lines: Lines) -> int | None:
     """Where the rule of this 제1조 starts, unless it is an addendum's or a contract form's own."""
     mark = marks[at]
-    first = at
-    while marks[first - 1].kind == "division":
-        first -= 1
-    above, opening = marks[first - 1], marks[first].index
     if is_quoted(mark, lines) or (part == "addendum" and _ADDENDUM_TITLE.search(mark.title)):
         return None
+    first = first_heading(marks, at, lines)
+    above, opening = marks[first - 1], marks[first].index
     floor = above.index + 1
     if above.kind == "annex" and not above.title:  # its first line is the annex's own title
         floor = next((line + 1 for line in range(floor, opening) if lines.texts[line]), opening)

@@ -11,6 +11,7 @@ _REPEALED = re.compile(
     r"[<\[(]?(?:삭 ?제|Deleted)\.?(?: ?[<\[(\d>\])]|$)|\[종전|\[제\d{1,4}조.{0,40}이동|\[?Moved to|$"
 )
 _LONGEST_ANNEX_TITLE = 150
+_LONGEST_PLAIN_TITLE = 50
 
 
 def fill(document: Document, lines: Lines, headings: list[Mark], stop: int, file: str) -> None:
@@ -52,7 +53,7 @@ def fill(document: Document, lines: Lines, headings: list[Mark], stop: int, file
                 continue
         elif addendum:
             kind, local = "addendum", f"{addendum}:{local}"
-        elif not title and heading.index in lines.headings and _is_plain_title(heading, text):
+        elif not title and not document.rank and _is_plain_title(heading, text):
             title, text = heading.rest, text[len(heading.rest) + 1 :]
 
         # law.go.kr prints today's text and then the one to come. Its other formats hold only the latter.
@@ -83,8 +84,9 @@ def _addendum_heading(heading: Mark) -> str:
 
 
 def _is_plain_title(heading: Mark, text: str) -> bool:
-    """Whether a heading such as `## 제1조 목적` has its title without brackets."""
-    return 0 < len(heading.rest) < len(text) and not heading.rest.endswith(".") and not _REPEALED.match(text)
+    """Whether a heading such as `제1조 목적` has its title without brackets."""
+    alone = 0 < len(heading.rest) < min(len(text), _LONGEST_PLAIN_TITLE)
+    return alone and heading.rest[0].isalpha() and heading.rest[-1] not in ".다" and not _REPEALED.match(text)
 
 
 def _titled(title: str, text: str) -> tuple[str, str]:
