@@ -6,6 +6,7 @@ only a new one is analysed in Python.
 
 from array import array
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def _word_characters() -> Mask:
 
 
 @kernel
-def _split(codes: Packed, ends: Ints, in_word: Mask, hashes: Ints, spans: Ints, word_ends: Ints) -> int:
+def _split(codes: Packed, ends: Ints, in_word: Mask, hashes: Ints, spans: Small, word_ends: Ints) -> int:
     """Find the matches of `WORD` in texts that lie end to end."""
     words = at = 0
     for text in range(len(ends)):
@@ -120,7 +121,7 @@ class Vocabulary:
         codes = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
         ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
         most = len(codes) // 2 + len(codes) // LONGEST_WORD + len(texts)
-        hashes, spans, word_ends = np.empty(most, np.int64), np.empty((most, 2), np.int64), ends.copy()
+        hashes, spans, word_ends = np.empty(most, np.int64), np.empty((most, 2), np.int32), ends.copy()
         found = _split(codes, ends, _word_characters(), hashes, spans, word_ends)
         known = len(self._words)
         words = self._words.number(hashes[:found])
@@ -130,15 +131,15 @@ class Vocabulary:
         return words, word_ends
 
     def _learn(self, words: list[str]) -> None:
-        keys: list[int] = []
-        for word in map(analyse_once, words):
-            keys += word.keys
-            self._starts.append(len(self._numbers) + len(keys))
-            self._heads.append(word.head)
-            self._tails.append(word.tail)
-            for term, key, _, _ in word.tokens:
-                self.spellings[key] = term
-        self._numbers.frombytes(self.terms.number(np.array(keys, np.int64)).tobytes())
+        analysed = list(map(analyse_once, words))
+        sizes = np.array([len(word.keys) for word in analysed], np.int64)
+        self._starts.frombytes((self._starts[-1] + sizes.cumsum()).tobytes())
+        self._heads.extend([word.head for word in analysed])
+        self._tails.extend([word.tail for word in analysed])
+        keys = np.fromiter(chain.from_iterable([word.keys for word in analysed]), np.int64)
+        self._numbers.frombytes(self.terms.number(keys).tobytes())
+        parts = set(chain.from_iterable([word.parts for word in analysed]))
+        self.spellings |= {part.keys[0]: part.term for part in parts if part.term}
 
     def _joints(self, words: Small, word_ends: Ints) -> Small:
         """For each word, the number of the bigram that it makes with the next, or -1."""

@@ -20,7 +20,7 @@ from danseo.text.keys import key
 class Layout:
     def __init__(self, parts: list[Part], instruments: list[Instrument]) -> None:
         self.parts = parts
-        self.size = parts[-1].blocks.stop if parts else 0
+        self.size = parts[-1].end if parts else 0
         self._bases = [part.base for part in parts]
         self.passages: Ints = self.gather([part.segment.postings.passages for part in parts], np.int64)
         self.stored: Mask = self.gather([part.live for part in parts], np.bool_)

@@ -1,5 +1,6 @@
 """The local store: a folder with one database and its segments."""
 
+import gc
 import logging
 import os
 import sqlite3
@@ -21,6 +22,17 @@ if TYPE_CHECKING:
     from danseo.store.writer import Writer
 
 _VIEWS = 8
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A large write makes millions of objects that have no cycles, and the collector would walk them all."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], 1_000_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class LocalStore:
@@ -86,7 +98,12 @@ class LocalStore:
         """A transaction, committed unless the block raises."""
         from danseo.store.writer import Writer
 
-        with database.explained(self.folder), self._exclusive(), closing(database.connect(self.folder)) as db:
+        with (
+            database.explained(self.folder),
+            self._exclusive(),
+            _without_collection(),
+            closing(database.connect(self.folder)) as db,
+        ):
             database.begin_writing(db, self.folder)
             writer = Writer(db, self.folder, self.settings)
             try:

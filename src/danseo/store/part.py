@@ -1,15 +1,17 @@
 """One segment as a view sees it: with the view's live rows, statistics and settings."""
 
+from collections.abc import Iterator, Set
 from functools import cached_property
 
 import numpy as np
 
-from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.arrays import Floats, Ints, Small
 from danseo.jit import kernel
 from danseo.settings import Settings
-from danseo.store import scoring
 from danseo.store.listing import Listed
+from danseo.store.plan import plan
 from danseo.store.postings import (
+    BLOCK,
     ROW_SHIFT,
     Postings,
     field_weights,
@@ -20,6 +22,7 @@ from danseo.store.postings import (
 )
 from danseo.store.query import Clauses
 from danseo.store.rows import FIELD_SHIFTS, TERM_SHIFT, count_in, frequency_table
+from danseo.store.scoring import top
 from danseo.store.table import find, probe
 
 _FIELDS = len(FIELD_SHIFTS)
@@ -28,7 +31,7 @@ _FIELDS = len(FIELD_SHIFTS)
 @kernel
 def _counts(postings: Postings, rows: Ints, keys: Ints, ones: Floats, counts: Small) -> Small:
     """Count the distinct terms in `rows`, and return each key's place among them."""
-    query = scoring.plan(postings, keys, ones)
+    query = plan(postings, keys, ones)
     for n, row in enumerate(rows):
         for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
             place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
@@ -55,7 +58,8 @@ class Part:
     def __init__(self, listed: Listed, base: int, settings: Settings) -> None:
         self.segment, self.aside, self.base = listed.segment, listed.aside, base
         self.rows = slice(base, base + len(self.segment))
-        self.blocks = slice(base, base + padded(len(self.segment)))
+        self.end = base + padded(len(self.segment))
+        self._blocks = slice(base // BLOCK, self.end // BLOCK)
         self.live = listed.live
         """The view narrows this, and sets `average`, before anything is scored."""
         self.average = 1.0
@@ -93,24 +97,29 @@ class Part:
         _squares(self.segment.postings, self._frequency, idf, squares)
         return np.maximum(np.sqrt(squares), 1e-9)
 
-    def top(self, query: Clauses, norms: Floats, eligible: Mask, k: int, floor: float) -> tuple[Ints, Floats]:
+    def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
         slack = self._growth if query.cosine else self._slack
-        rows, scores, size = scoring.top(
-            self.segment.postings, norms, self._frequency, slack, eligible[self.blocks], *query, k, floor
-        )
-        return rows[:size] + self.base, scores[:size].copy()
+        postings, blocks = self.segment.postings, eligible[self._blocks]
+        return top(postings, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
 
     def counts(self, rows: Ints, keys: Ints) -> Small:
-        counts = np.zeros((len(rows), len(keys) + 1, _FIELDS), np.int32)
+        counts = np.zeros((len(rows), 2 * len(keys) + 1, _FIELDS), np.int32)
         places = _counts(self.segment.postings, rows, keys, np.ones(len(keys)), counts)
         return counts.take(places, axis=1)
 
-    def having(self, key: int) -> Ints:
-        """The rows, live or not, that have a term."""
+    def having(self, keys: Set[int]) -> Iterator[Ints]:
+        """Batches of the rows, live or not, that have any of these terms."""
         postings = self.segment.postings
-        if (term := find(postings.slots, postings.keys, key)) < 0:
-            return np.empty(0, np.int64)
-        if term < len(postings.dense):
-            return np.flatnonzero(postings.dense[term])
-        found = postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]
-        return found.astype(np.int64) >> ROW_SHIFT
+        terms = {key: find(postings.slots, postings.keys, key) for key in keys}
+        for key, term in terms.items():
+            if term < 0:
+                continue
+            owner = int(postings.lists[term])
+            if owner != term and int(postings.keys[owner]) in keys:
+                continue
+            if owner < len(postings.dense):
+                rows = np.flatnonzero(postings.dense[owner])
+            else:
+                found = postings.sparse[postings.term_starts[owner] : postings.term_starts[owner + 1]]
+                rows = found.astype(np.int64) >> ROW_SHIFT
+            yield rows if owner == term else rows[self.counts(rows, np.array([key])).any(axis=(1, 2))]

@@ -14,6 +14,7 @@ from danseo.settings import Settings
 from danseo.store.counting import FIELDS
 from danseo.store.rows import TERM_SHIFT, Rows, count_in, frequency_table
 from danseo.store.table import Table
+from danseo.text.keys import BIGRAM_LIMIT, covering
 
 BLOCK = 64
 """Rows that are bounded, and skipped, together."""
@@ -27,8 +28,12 @@ class Postings(NamedTuple):
 
     slots: Small
     keys: Ints
+    lists: Small
+    """The term whose postings bound each term: itself, or a bigram that is wherever it is."""
     dense: Bytes
     """An impact for every row, for each of the commonest terms."""
+    block_peaks: Bytes
+    """The greatest of those in each block."""
     term_starts: Ints
     sparse: Packed
     """For each other term, the rows that have it and their impacts, in 24 + 8 bits."""
@@ -73,7 +78,7 @@ def tally(starts: Ints, entries: Packed, rows: Ints, frequencies: Small, lengths
 @kernel
 def _fill(postings: Postings, numbers: Small, frequency: Floats) -> None:
     """Give the entries their new term numbers, and write an impact for each."""
-    entries, dense, sparse = postings.entries, postings.dense, postings.sparse
+    entries, dense, peaks, sparse = postings.entries, postings.dense, postings.block_peaks, postings.sparse
     ends = postings.term_starts.copy()
     for row in range(len(postings.passages)):
         tf, stop, norm = 0.0, postings.row_starts[row + 1], postings.norms[row]
@@ -81,6 +86,8 @@ def _fill(postings: Postings, numbers: Small, frequency: Floats) -> None:
             old, counts = entries[at] >> TERM_SHIFT, entries[at] & 0xFF
             term = numbers[old]
             entries[at] = term << TERM_SHIFT | counts
+            if postings.lists[term] != term:
+                continue
             tf += frequency[counts]
             if at + 1 < stop and entries[at + 1] >> TERM_SHIFT == old:
                 continue
@@ -88,6 +95,7 @@ def _fill(postings: Postings, numbers: Small, frequency: Floats) -> None:
             tf = 0.0
             if term < len(dense):
                 dense[term, row] = impact
+                peaks[term, row // BLOCK] = max(peaks[term, row // BLOCK], impact)
             else:
                 sparse[ends[term]] = row << ROW_SHIFT | impact
                 ends[term] += 1
@@ -99,17 +107,20 @@ def invert(rows: Rows, settings: Settings) -> tuple[Postings, Small, Small]:
     frequencies, lengths = np.zeros(len(rows.keys), np.int32), np.zeros((size, FIELDS), np.int32)
     tally(*readonly(*rows.entries), np.arange(size), frequencies, lengths)
     used = np.flatnonzero(frequencies)
-    used = used[np.argsort(-frequencies[used], kind="stable")]
+    lists = _lists(rows, used, frequencies)
+    listed = np.where(lists == np.arange(len(lists)), frequencies, 0)
+    used = used[np.argsort(-listed[used], kind="stable")]
     terms, numbers = Table(), np.zeros(len(rows.keys), np.int32)
     numbers[used] = terms.number(rows.keys[used])
-    frequencies = frequencies[used]
-    is_dense = frequencies > max(size // _DENSE_SHARE, BLOCK)
-    term_starts = np.concatenate([[0], np.cumsum(np.where(is_dense, 0, frequencies))]).astype(np.int64)
+    is_dense = listed[used] > max(size // _DENSE_SHARE, BLOCK)
+    term_starts = np.concatenate([[0], np.cumsum(np.where(is_dense, 0, listed[used]))]).astype(np.int64)
     weighted = weighted_lengths(lengths, settings)
     postings = Postings(
         terms.slots,
         terms.keys,
+        numbers[lists[used]],
         np.zeros((int(is_dense.sum()), padded(size)), np.uint8),
+        np.zeros((int(is_dense.sum()), padded(padded(size) // BLOCK)), np.uint8),
         term_starts,
         np.empty(term_starts[-1], np.uint32),
         *rows.entries,
@@ -117,7 +128,17 @@ def invert(rows: Rows, settings: Settings) -> tuple[Postings, Small, Small]:
         length_norms(weighted, float(weighted.mean()), settings),
     )
     _fill(postings, numbers, frequency_table(field_weights(settings)))
-    return postings, frequencies, lengths
+    return postings, frequencies[used], lengths
+
+
+def _lists(rows: Rows, used: Ints, frequencies: Small) -> Ints:
+    """Most morphemes have two syllables and are in nearly the same rows as their bigram, so one list does."""
+    numbers = dict(zip(rows.keys[used].tolist(), used.tolist(), strict=True))
+    lists = np.arange(len(rows.keys))
+    for key, term in numbers.items():
+        if key >= BIGRAM_LIMIT and (pair := covering(rows.spellings[key])):
+            lists[term] = numbers[pair]
+    return np.where(2 * frequencies > frequencies[lists], lists, np.arange(len(lists)))
 
 
 def readonly(starts: Ints, entries: Packed) -> tuple[Ints, Packed]:

@@ -8,72 +8,90 @@ score are scored, from their own term counts. So rounding and skipping change th
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from danseo.arrays import Bytes, Floats, Ints, Mask, Small
+from danseo.arrays import Bytes, Floats, Ints, Small
 from danseo.jit import inner, kernel
+from danseo.store.plan import Plan, plan, score_row
 from danseo.store.postings import BLOCK, FULL, ROW_SHIFT, Postings
-from danseo.store.query import GROUP, SAME
-from danseo.store.rows import TERM_SHIFT
-from danseo.store.simd import add_impacts, peak
-from danseo.store.table import probe
+from danseo.store.simd import add_impacts, peak, prefetch, reaching
 
 _Bounds = NDArray[np.uint16]
 _CEILING = 65535
 _ROW = (1 << 24) - 1
+_AHEAD = 24
 
 
-class _Plan(NamedTuple):
-    """A query in one segment's term numbers."""
+class _Field(NamedTuple):
+    """The rows that are still in the race."""
 
-    slots: Small
-    terms: Ints
-    """The distinct terms that the segment has."""
-    totals: Floats
-    """The weight of each, over all clauses."""
-    places: Small
-    """For each clause, its place in `terms`, or one past the end."""
-
-
-@kernel
-def add_frequencies(slots: Small, known: Ints, frequencies: Small, keys: Ints, totals: Floats) -> None:
-    for at in range(len(keys)):
-        term = slots[probe(slots, known, keys[at])]
-        if term >= 0:
-            totals[at] += frequencies[term]
+    bounds: _Bounds
+    waiting: Ints
+    """A bit for each eligible row that has not been scored."""
+    blocks: Small
+    """Those that can still reach the top k come first."""
+    peaks: _Bounds
+    """By block: the greatest bound of a waiting row."""
+    rests: _Bounds
+    """By block: the most that the terms not yet in `bounds` can add."""
 
 
 @inner
-def plan(postings: Postings, keys: Ints, weights: Floats) -> _Plan:
-    room = 256
-    while room < 16 * len(keys):  # mostly empty, since nearly every look-up misses
-        room *= 2
-    slots, places = np.empty(room, np.int32), np.empty(len(keys), np.int32)
-    terms, totals = np.empty(len(keys), np.int64), np.empty(len(keys), np.float64)
-    for slot in range(room):
-        slots[slot] = -1
-    size = 0
-    for at in range(len(keys)):
-        term = postings.slots[probe(postings.slots, postings.keys, keys[at])]
-        places[at] = len(keys)
-        if term >= 0:
-            slot = probe(slots, terms, term)
-            if slots[slot] < 0:
-                slots[slot], terms[size], totals[size] = size, term, 0
-                size += 1
-            places[at] = slots[slot]
-            totals[slots[slot]] += weights[at]
-    return _Plan(slots, terms[:size], totals[:size], places)
+def _scaled(impact: int, step: int) -> int:
+    """What `add_impacts` adds."""
+    return (impact * step >> 8) + (impact > 0)
 
 
 @inner
-def _add_sparse(postings: Postings, term: int, weight: int, bounds: _Bounds) -> None:
-    for posting in postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]:
-        bounds[np.uint64(posting >> ROW_SHIFT)] += ((posting & FULL) * weight >> 8) + 1
+def _bound_sparse(
+    postings: Postings, query: Plan, unit: float, field: _Field, common: Ints, steps: Ints
+) -> int:
+    """Add the rare terms to the bounds. List the common ones, heaviest first, and return their number."""
+    bounds, size = field.bounds, 0
+    for term in query.terms:
+        prefetch(postings.sparse, postings.term_starts[term])
+    for term, weight in zip(query.terms, query.totals):  # noqa: B905
+        if weight == 0:
+            continue
+        step = int(weight * unit) + 1
+        if term >= len(postings.dense):
+            for posting in postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]:
+                bounds[np.uint64(posting >> ROW_SHIFT)] += ((posting & FULL) * step >> 8) + 1
+            continue
+        for start in range(0, len(field.rests), BLOCK):
+            add_impacts(field.rests, postings.block_peaks[term], start, step)
+        at = size
+        while at > 0 and steps[at - 1] < step:
+            common[at], steps[at] = common[at - 1], steps[at - 1]
+            at -= 1
+        common[at], steps[at] = term, step
+        size += 1
+    return size
 
 
 @inner
-def _bound_cosines(postings: Postings, query: _Plan, norms: Floats, slack: float, bounds: _Bounds) -> None:
+def _bound_dense(
+    impacts: Bytes, tops: Bytes, step: int, field: _Field, live: int, least: int, work: Small
+) -> int:
+    """Add one common term in the blocks that can reach `least`, and return how many they are."""
+    bounds, waiting, blocks, peaks, rests = field
+    kept = size = 0
+    for block in blocks[:live].view(np.uint32):
+        stays = peaks[block] + rests[block] >= least
+        blocks[np.uint64(kept)] = work[np.uint64(size)] = block
+        kept += stays
+        size += stays & (tops[block] > 0)
+    for at, block in enumerate(work[:size].view(np.uint32)):
+        prefetch(impacts, work[np.uint64(min(at + _AHEAD, size - 1))] * BLOCK)
+        add_impacts(bounds, impacts, block * BLOCK, step)
+        peaks[block] = peak(bounds, block * BLOCK, waiting[block])
+        rests[block] -= _scaled(tops[block], step)
+    return kept
+
+
+@inner
+def _bound_cosines(postings: Postings, query: Plan, norms: Floats, slack: float, bounds: _Bounds) -> None:
     """Turn impacts back into the greatest term frequencies that they can stand for."""
     odds, sums = np.empty(FULL + 1, np.float64), np.empty(len(bounds), np.float64)
     for impact in range(FULL + 1):
@@ -105,65 +123,29 @@ def _replace_least(heap: Floats, value: float) -> None:
 
 
 @inner
-def _likeliest(bounds: _Bounds, waiting: Mask, blocks: Small, peaks: Small, k: int, rows: Small) -> int:
-    """Put the k waiting rows with the greatest bounds in `rows`, and return how many there are."""
-    heap = np.empty(k, np.float64)
+def _pick(field: _Field, live: int, least: int, k: int, rows: Small) -> int:
+    """List the waiting rows whose bounds reach `least`: the k greatest, or all if k is 0. Counts them."""
+    bounds, waiting, blocks, peaks, _ = field
+    heap, size = np.empty(k, np.float64), 0
     for at in range(k):
-        heap[at] = _ROW
-    least = 0
-    for at, start in enumerate(blocks):
-        if peaks[at] > least:
-            for row in range(start, start + BLOCK):
-                if bounds[row] > least and waiting[row]:
-                    _replace_least(heap, bounds[row] << 24 | row)
-                    least = int(heap[0]) >> 24
-    size = 0
+        heap[at] = 0
+    for block in blocks[:live].view(np.uint32):
+        if peaks[block] >= least:
+            bits = reaching(bounds, block * BLOCK, least) & waiting[block]
+            while bits:
+                row = block * BLOCK + trailing_zeros(bits)
+                bits &= bits - 1
+                if k == 0:
+                    rows[size] = row
+                    size += 1
+                elif bounds[row] >= least:
+                    _replace_least(heap, np.int64(bounds[row]) << 24 | row)
+                    least = max(least, (int(heap[0]) >> 24) + 1)
     for packed in heap:
-        if packed > _ROW:
+        if packed > 0:
             rows[size] = int(packed) & _ROW
             size += 1
     return size
-
-
-@inner
-def _reaching(bounds: _Bounds, blocks: Small, peaks: Small, least: int, rows: Small) -> int:
-    size = 0
-    for at, start in enumerate(blocks):
-        if peaks[at] >= least:
-            for row in range(start, start + BLOCK):
-                rows[size] = row
-                size += bounds[row] >= least
-    return size
-
-
-@inner
-def _score(
-    postings: Postings,
-    row: int,
-    query: _Plan,
-    weights: Floats,
-    opens: Bytes,
-    frequency: Floats,
-    saturation: float,
-    norm: float,
-    tfs: Floats,
-) -> float:
-    for place in range(len(query.terms)):
-        tfs[place] = 0
-    for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
-        place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
-        if place >= 0:
-            tfs[place] += frequency[entry & 0xFF]
-    # Summed in the query's order, so that equal rows score exactly alike in any segment.
-    total = group = alternative = 0.0
-    for at in range(len(weights)):
-        if opens[at] != SAME:
-            group, alternative = max(group, alternative), 0.0
-            if opens[at] == GROUP:
-                total, group = total + group, 0.0
-        tf = tfs[query.places[at]]
-        alternative += weights[at] * (tf / (saturation * tf + norm))
-    return total + max(group, alternative)
 
 
 @kernel
@@ -172,95 +154,87 @@ def top(
     norms: Floats,
     frequency: Floats,
     slack: float,
-    eligible: Mask,
+    eligible: Ints,
     keys: Ints,
     weights: Floats,
     opens: Bytes,
     cosine: bool,
     k: int,
     floor: float,
-) -> tuple[Ints, Floats, int]:
-    """The first rows and the scores of passages, and how many: the top k not under `floor`, with all ties.
+    base: int,
+) -> tuple[Ints, Floats]:
+    """The first rows, counted from `base`, and scores of the top k passages not under `floor`, with all ties.
 
     `slack` is the most by which tf / norm (for a cosine, tf) can exceed what the impacts were made from.
     """
-    query = plan(postings, keys, weights)
-    size = len(eligible)
-    bounds, waiting = np.empty(size, np.uint16), eligible.copy()
-    for row in range(size):
-        bounds[row] = 0
+    query, live = plan(postings, keys, weights), len(eligible)
+    size, room = live * BLOCK, (live + BLOCK - 1) // BLOCK * BLOCK
+    shorts = np.empty(size + 2 * room + BLOCK, np.uint16)
+    for at in range(len(shorts)):
+        shorts[at] = 0
+    shorts = shorts[-np.int64(shorts.ctypes.data) % 64 // 2 :]  # a block then lies in whole cache lines
+    rests = shorts[size + room : size + 2 * room]
+    field = _Field(shorts[:size], np.empty(live, np.int64), np.empty(live, np.int32), shorts[size:], rests)
 
-    # The common terms, heaviest first, with weights in the units of `bounds`.
-    common, steps = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-    commons = rest = 0
-    scale = float(_CEILING)
+    common, steps = np.empty(len(query.terms), np.int64), np.empty(len(query.terms), np.int64)
+    scale, commons = float(_CEILING), 0
     if cosine:
-        _bound_cosines(postings, query, norms, slack, bounds)
+        _bound_cosines(postings, query, norms, slack, field.bounds)
     else:
         most = 1e-9
         for weight in query.totals:
             most += weight * slack
-        scale = (_CEILING - 300 - 2 * len(query.terms)) / most
-        for term, weight in zip(query.terms, query.totals):  # noqa: B905
-            step = int(weight * slack * scale * 256 / FULL) + 1
-            if term >= len(postings.dense):
-                _add_sparse(postings, term, step, bounds)
-                continue
-            at = commons
-            while at > 0 and steps[at - 1] < step:
-                common[at], steps[at] = common[at - 1], steps[at - 1]
-                at -= 1
-            common[at], steps[at] = term, step
-            commons += 1
-            rest += step
+        scale = (_CEILING - 300 - 2 * len(keys)) / most
+        commons = _bound_sparse(postings, query, slack * scale * 256 / FULL, field, common, steps)
+    live = 0
+    for block, bits in enumerate(eligible):
+        field.waiting[block], field.blocks[live] = bits, block
+        field.peaks[block] = peak(field.bounds, block * BLOCK, bits)
+        live += bits != 0
 
-    live = size // BLOCK
-    blocks, peaks = np.empty(live, np.int32), np.empty(live, np.int32)
-    for at in range(live):
-        blocks[at], peaks[at] = at * BLOCK, peak(bounds, waiting, at * BLOCK)
-
-    best, tfs = np.empty(k, np.float64), np.empty(len(keys) + 1, np.float64)
+    best, tfs = np.empty(k, np.float64), np.empty(len(query.terms) + 1, np.float64)
     for at in range(k):
         best[at] = floor
-    tfs[len(keys)] = 0
-    batch, rows, scores = np.empty(size + 1, np.int32), np.empty(size, np.int64), np.empty(size, np.float64)
-    passages, found, added = postings.passages, 0, 0
+    batch, rows, scores = np.empty(size + 1, np.int32), np.empty(size, np.int32), np.empty(size, np.float64)
+    passages, found, least = postings.passages, 0, max(int(min(floor * scale, _CEILING)), 1)
     # Score the likeliest rows after the rare terms, again after all terms, and then whatever is left.
-    for turn in range(3):
-        while turn == 1 and added < commons:
-            impacts, step = postings.dense[common[added]], steps[added]
-            added, rest, kept = added + 1, rest - step, 0
-            least = int(min(best[0] * scale, _CEILING)) - rest
-            for at in range(live):
-                start = blocks[at]
-                add_impacts(bounds, impacts, start, step)
-                blocks[kept], peaks[kept] = start, peak(bounds, waiting, start)
-                kept += peaks[kept] >= least
-            live = kept
-        if turn < 2:
-            count = _likeliest(bounds, waiting, blocks[:live], peaks, k, batch)
-        else:
-            count = _reaching(
-                bounds, blocks[:live], peaks, max(int(min(best[0] * scale, _CEILING)), 1), batch
+    for turn in range(commons == 0, 3):
+        for at in range(commons if turn == 1 else 0):
+            term = common[at]
+            live = _bound_dense(
+                postings.dense[term], postings.block_peaks[term], steps[at], field, live, least, batch
             )
-        for candidate in batch[:count]:
-            if not waiting[candidate] or bounds[candidate] + rest < int(min(best[0] * scale, _CEILING)):
+        picked = batch[: _pick(field, live, least if turn else 1, k if turn < 2 else 0, batch)]
+        for candidate in picked[:k]:
+            prefetch(postings.entries, postings.row_starts[candidate])
+            prefetch(passages, candidate)
+            prefetch(norms, candidate)
+        for candidate in picked:
+            block = candidate // BLOCK
+            if (
+                not field.waiting[block] >> candidate % BLOCK & 1
+                or field.bounds[candidate] + rests[block] < least
+            ):
                 continue
             first = int(candidate)
             while first > 0 and passages[first - 1] == passages[first]:
                 first -= 1
             row, score = first, 0.0
             while row < len(passages) and passages[row] == passages[first]:
-                piece = _score(postings, row, query, weights, opens, frequency, 1.0 - cosine, norms[row], tfs)
-                score, waiting[row] = max(score, piece), False
+                piece = score_row(
+                    postings, row, query, weights, opens, frequency, 1.0 - cosine, norms[row], tfs
+                )
+                score = max(score, piece)
+                field.waiting[row // BLOCK] &= ~(1 << row % BLOCK)
                 row += 1
             if score > 0 and score >= best[0]:
                 _replace_least(best, score)
+                least = max(int(min(best[0] * scale, _CEILING)), 1)
                 rows[found], scores[found] = first, score
                 found += 1
 
-    kept = 0
+    top_rows, top_scores, kept = np.empty(found, np.int64), np.empty(found, np.float64), 0
     for at in range(found):
-        rows[kept], scores[kept] = rows[at], scores[at]
+        top_rows[kept], top_scores[kept] = base + rows[at], scores[at]
         kept += scores[at] >= best[0]
-    return rows, scores, kept
+    return top_rows[:kept], top_scores[:kept]

@@ -1,4 +1,4 @@
-"""Two operations on a block of rows, spelt as vectors because Numba would widen every lane to 64 bits."""
+"""Operations on a block of rows, spelt as vectors because Numba would widen every lane to 64 bits."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from numba.extending import intrinsic
 
 from danseo.store.postings import BLOCK
 
-_BYTES, _SHORTS, _INTS = (ir.VectorType(ir.IntType(bits), BLOCK) for bits in (8, 16, 32))
+_BITS, _BYTES, _SHORTS, _INTS = (ir.VectorType(ir.IntType(bits), BLOCK) for bits in (1, 8, 16, 32))
+_WORD = ir.IntType(64)
 
 
 def _block(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
@@ -21,6 +22,11 @@ def _all(vector: Any, value: int) -> Any:
     return ir.Constant(vector, [value] * BLOCK)
 
 
+def _spread(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_all(_SHORTS, 0), builder.trunc(value, _SHORTS.element), _INTS.element(0))
+    return builder.shuffle_vector(first, first, _all(_INTS, 0))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def add_impacts(typing: Any, bounds: Any, impacts: Any, at: Any, weight: Any) -> Any:
     """`bounds += (impacts * weight >> 8) + (impacts > 0)` for the block that starts `at`."""
@@ -28,9 +34,7 @@ def add_impacts(typing: Any, bounds: Any, impacts: Any, at: Any, weight: Any) ->
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         target = _block(context, builder, bounds, values[0], values[2], _SHORTS)
         source = builder.load(_block(context, builder, impacts, values[1], values[2], _BYTES), align=1)
-        short = builder.trunc(values[3], _SHORTS.element)
-        first = builder.insert_element(_all(_SHORTS, 0), short, _INTS.element(0))
-        weights = builder.shuffle_vector(first, first, _all(_INTS, 0))
+        weights = _spread(builder, values[3])
         # Written as the high half of a 16-bit product, which is one instruction.
         raised = builder.shl(builder.zext(source, _SHORTS), _all(_SHORTS, 8))
         product = builder.mul(builder.zext(raised, _INTS), builder.zext(weights, _INTS))
@@ -43,18 +47,46 @@ def add_impacts(typing: Any, bounds: Any, impacts: Any, at: Any, weight: Any) ->
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def peak(typing: Any, bounds: Any, eligible: Any, at: Any) -> Any:
-    """The greatest bound among the eligible rows of the block that starts `at`."""
+def peak(typing: Any, bounds: Any, at: Any, chosen: Any) -> Any:
+    """The greatest bound in the block that starts `at`, among the rows whose bits are set in `chosen`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        block = builder.load(_block(context, builder, bounds, values[0], values[2], _SHORTS), align=2)
-        flags = builder.load(_block(context, builder, eligible, values[1], values[2], _BYTES), align=1)
-        kept = builder.mul(block, builder.zext(flags, _SHORTS))
-        reduce = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(_SHORTS.element, [_SHORTS]),
-            f"llvm.vector.reduce.umax.v{BLOCK}i16",
+        block = builder.load(_block(context, builder, bounds, values[0], values[1], _SHORTS), align=2)
+        kind = ir.FunctionType(_SHORTS.element, [_SHORTS])
+        greatest = cgutils.get_or_insert_function(
+            builder.module, kind, f"llvm.vector.reduce.umax.v{BLOCK}i16"
         )
-        return builder.zext(builder.call(reduce, [kept]), ir.IntType(64))
+        result = cgutils.alloca_once(builder, _SHORTS.element)
+        with builder.if_else(builder.icmp_signed("==", values[2], _WORD(-1)), likely=True) as (every, some):
+            with every:
+                builder.store(builder.call(greatest, [block]), result)
+            with some:
+                kept = builder.select(builder.bitcast(values[2], _BITS), block, _all(_SHORTS, 0))
+                builder.store(builder.call(greatest, [kept]), result)
+        return builder.zext(builder.load(result), _WORD)
 
-    return types.int64(bounds, eligible, types.int64), generate
+    return types.int64(bounds, types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def reaching(typing: Any, bounds: Any, at: Any, least: Any) -> Any:
+    """A bit for each row of the block that starts `at`, set if its bound is at least `least`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        block = builder.load(_block(context, builder, bounds, values[0], values[1], _SHORTS), align=2)
+        return builder.bitcast(builder.icmp_unsigned(">=", block, _spread(builder, values[2])), _WORD)
+
+    return types.int64(bounds, types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start loading `array[at]`, since waiting for memory is most of a query's time."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _block(context, builder, array, values[0], values[1], _BYTES.element)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[_INTS.element] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(_INTS.element, (0, 3, 1))])
+
+    return types.none(array, types.int64), generate

@@ -12,10 +12,10 @@ _GOLDEN = 0x1E3779B97F4A7C15
 def probe(slots: Small, keys: Ints, key: int) -> int:
     """The slot that holds the number of `key`, or else the empty one (-1) where it belongs."""
     last = len(slots) - 1
-    slot = (key * _GOLDEN >> 32) & last
-    while slots[slot] >= 0 and keys[slots[slot]] != key:
-        slot = (slot + 1) & last
-    return slot
+    slot = np.uint64(key * _GOLDEN >> 32 & last)  # unsigned, or Numba checks each index for a minus sign
+    while slots[slot] >= 0 and keys[np.uint64(slots[slot])] != key:
+        slot = np.uint64(np.int64(slot) + 1 & last)
+    return np.int64(slot)  # type: ignore[return-value]
 
 
 @kernel

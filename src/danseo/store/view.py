@@ -20,18 +20,24 @@ from danseo.settings import Settings
 from danseo.store.columns import Columns
 from danseo.store.layout import Layout
 from danseo.store.part import Part
+from danseo.store.plan import add_frequencies
 from danseo.store.postings import weighted_lengths
 from danseo.store.query import MOST_CLAUSES, Clauses
-from danseo.store.scoring import add_frequencies
 from danseo.store.snapshot import Snapshot
 from danseo.store.versions import instruments
 
 _Derived = TypeVar("_Derived")
+_NO_ROWS, _NO_SCORES = np.empty(0, np.int64), np.empty(0)
 _decode_passage = msgpack.Decoder(Passage).decode
 _decode_mentions = msgpack.Decoder(list[Mention]).decode
 
 Ranking = list[tuple[float, str, int]]
 """Score, id and row, best first."""
+
+
+def _bits(rows: Mask) -> Ints:
+    """One number for each block of rows."""
+    return np.packbits(rows, bitorder="little").view("<i8")
 
 
 class View:
@@ -56,7 +62,7 @@ class View:
         self.parts: list[Part] = []
         for listed in snapshot.segments:
             if may_read(listed.readers):
-                self.parts.append(Part(listed, self.parts[-1].blocks.stop if self.parts else 0, settings))
+                self.parts.append(Part(listed, self.parts[-1].end if self.parts else 0, settings))
         self.layout = Layout(self.parts, self.instruments)
         self.live = self.layout.live
         """Every row, addenda and repealed articles included."""
@@ -65,6 +71,7 @@ class View:
         for part in self.parts:
             part.live = self.live[part.rows]
             self.main[part.rows] &= not part.aside
+        self._main_bits = _bits(self.main)
         self._main_parts = [part for part in self.parts if not part.aside]
         self.size = int(np.count_nonzero(self.main))
         # Whole numbers add up alike in any order, so the average does not depend on the segments.
@@ -112,13 +119,14 @@ class View:
         """The rows and scores of the k best eligible passages and all that tie with the last, in no order."""
         if len(query.keys) > MOST_CLAUSES:
             raise InputError(f"the query has more than {MOST_CLAUSES:,} terms")
-        rows, scores, floor = np.empty(0, np.int64), np.empty(0), 0.0
+        rows, scores, floor = _NO_ROWS, _NO_SCORES, 0.0
+        bits = self._main_bits if eligible is self.main else _bits(eligible)
         for part, norms in zip(self.parts, self.norms(query.cosine), strict=True):
             if part.aside and eligible is self.main:
                 break
             if len(scores) >= k:
                 floor = float(np.partition(scores, -k)[-k])
-            more, theirs = part.top(query, norms, eligible, k, floor)
+            more, theirs = part.top(query, norms, bits, k, floor)
             if not len(rows):
                 rows, scores = more, theirs
             elif len(more):
@@ -152,9 +160,10 @@ class View:
     def having(self, keys: Iterable[int]) -> Mask:
         """The rows that have any of these terms."""
         found = np.zeros(self.layout.size, np.bool_)
-        for key in keys:
-            for part in self.parts:
-                found[part.base + part.having(key)] = True
+        wanted = set(keys)
+        for part in self.parts:
+            for rows in part.having(wanted):
+                found[part.rows][rows] = True
         return found
 
     def whole(self, rows: Mask) -> Mask:

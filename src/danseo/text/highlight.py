@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 
 from danseo.model import Span
-from danseo.text.keys import bigram
+from danseo.text.keys import bigrams
 from danseo.text.terms import analyse
 from danseo.text.words import WORD, normalise
 
@@ -29,8 +29,8 @@ def _within(word: re.Match[str], keys: Set[int]) -> list[Span]:
     raw, at = word[0], word.start()
     normal, analysed = normalise(raw), analyse(raw)
     spans = [(start, end) for _, key, start, end in analysed.tokens if key in keys]
-    shared, codes = keys & set(analysed.keys), list(map(ord, normal))
-    spans += [(n, n + 2) for n, pair in enumerate(map(bigram, codes, codes[1:])) if pair in shared]
+    shared = keys & set(analysed.keys)
+    spans += [(n, n + 2) for n, pair in enumerate(bigrams(normal)) if pair in shared]
     if len(normal) == len(raw):
         return [(at + start, at + end) for start, end in spans]
     # Each place in the normal form maps to the longest stretch of the raw word that gives no more than it.

@@ -26,3 +26,13 @@ def bigram(first: _Code, second: _Code) -> _Code:
 
 def bigram_text(pair: int) -> str:
     return chr(pair >> 21) + chr(pair & 0x1FFFFF)
+
+
+def bigrams(text: str) -> list[int]:
+    codes = list(map(ord, text))
+    return list(map(bigram, codes, codes[1:]))
+
+
+def covering(term: str) -> int | None:
+    """The bigram that is counted wherever `term` is: that of a two-syllable morpheme."""
+    return bigram(*map(ord, term)) if len(term) == 2 and all("가" <= sign <= "힣" for sign in term) else None

@@ -2,23 +2,37 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import NamedTuple
 
-from danseo.text.keys import key
+from msgspec import Struct
+
+from danseo.text.keys import bigram, bigrams, key
 from danseo.text.stop import KOREAN
 
 _NOMINAL = ("NN", "NR", "XR", "XPN", "MAG", "MM", "UN")
 _PREDICATE = ("VV", "VA")
 
 
-class Morpheme(NamedTuple):
+class Morpheme(Struct, frozen=True, eq=False, gc=False):
+    """A stretch of a word."""
+
     term: str
-    """The stem, or nothing for a particle, an ending or a stop word."""
-    key: int
+    """Its stem, or nothing for a particle, an ending, a stop word or a symbol."""
     length: int
-    """Syllables that it takes up in the word."""
-    nominal: bool
-    """Whether it is part of a noun phrase, and so yields syllable bigrams."""
+    keys: tuple[int, ...] = ()
+    """Of its term, which comes first, and of the bigrams inside it."""
+    head: int = 0
+    """Its first and last code points, if it makes bigrams with its neighbours, as nouns do."""
+    tail: int = 0
+
+
+def morpheme(term: str, surface: str, nominal: bool) -> Morpheme:
+    keys = [key(term)] if term else []
+    if nominal:
+        keys += bigrams(surface)
+    if len(term) == 2 and not (nominal and term == surface):
+        keys.append(bigram(*map(ord, term)))  # the store counts on this: see `keys.covering`
+    ends = (ord(surface[0]), ord(surface[-1])) if nominal else (0, 0)
+    return Morpheme(term, len(surface), tuple(keys), *ends)
 
 
 @cache
@@ -30,12 +44,12 @@ def _tagger() -> Callable[[str], str]:
 
 
 @lru_cache(maxsize=1 << 17)
-def _morpheme(line: str) -> Morpheme:
+def _parsed(line: str) -> Morpheme:
     surface, tag, *features = line.split(",")
     stem = features[6].partition("/")[0] if features[3] == "Inflect" else surface
     nominal = tag.startswith(_NOMINAL)
     term = stem if (nominal or tag.startswith(_PREDICATE)) and stem not in KOREAN else ""
-    return Morpheme(term, key(term), len(surface), nominal or tag == "XSN")
+    return morpheme(term, surface, nominal or tag == "XSN")
 
 
 def morphemes(syllables: str, after: str = "") -> list[Morpheme]:
@@ -45,4 +59,4 @@ def morphemes(syllables: str, after: str = "") -> list[Morpheme]:
         if not lines[0].startswith(after + ","):  # the dictionary has a few words such as 1인
             return morphemes(syllables)
         del lines[0]
-    return list(map(_morpheme, lines))
+    return list(map(_parsed, lines))

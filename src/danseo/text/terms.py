@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from danseo.text.keys import bigram, key
-from danseo.text.korean import morphemes
+from danseo.text.korean import Morpheme, morpheme, morphemes
 from danseo.text.stop import ENGLISH, KOREAN, PARTICLES
 from danseo.text.words import WORD, normalise
 
@@ -18,22 +19,31 @@ _RUN = re.compile(
     |(?P<hangul>(?:(?!제\d+[조항호편장절관])[가-힣])+)
     |(?P<number>\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)*)
     |(?P<ideographs>[{_IDEOGRAPHS}]+)
-    |(?P<letters>{_LETTER}(?:{_LETTER}|\d)*)""",
+    |(?P<letters>{_LETTER}(?:{_LETTER}|\d)*)
+    |(?P<symbols>.)""",
     re.VERBOSE,
 )
 
-Token = tuple[str, int, int, int]
-"""A term, its key, and where it starts and ends in the normal form of its word."""
 
-
-class Word(NamedTuple):
-    tokens: list[Token]
+class Word(Struct, frozen=True, gc=False):
+    parts: list[Morpheme]
+    """End to end, they are its normal form."""
     keys: list[int]
     """Of its terms and its bigrams."""
-    head: int
+    head: int = 0
     """The code point that makes a bigram with the word before, or 0."""
-    tail: int
+    tail: int = 0
     """The code point that makes a bigram with the word after, or 0."""
+
+    @property
+    def tokens(self) -> list[tuple[str, int, int, int]]:
+        """Each term, its key, and where it starts and ends."""
+        tokens, end = [], 0
+        for part in self.parts:
+            end += part.length
+            if part.term:
+                tokens.append((part.term, part.keys[0], end - part.length, end))
+        return tokens
 
 
 @cache
@@ -44,85 +54,80 @@ def _stemmer() -> Callable[[str], str]:
     return stem
 
 
-def _hangul(run: str, after: str = "") -> Word:
-    tokens: list[Token] = []
+def _joined(parts: list[Morpheme]) -> Word:
     keys: list[int] = []
-    start = previous = head = tail = 0
+    previous = tail = 0
+    for part in parts:
+        if previous and part.head:
+            keys.append(bigram(previous, part.head))
+        keys += part.keys
+        previous = part.tail
+        tail = previous or tail
+    return Word(parts, keys, parts[0].head, tail)
+
+
+def _nothing(run: str) -> Word:
+    return Word([Morpheme("", len(run))], [])
+
+
+def _single(term: str, run: str) -> Word:
+    return Word([Morpheme(term, len(run), keys := (key(term),))], [*keys])
+
+
+def _hangul(run: str, after: str = "") -> Word:
+    if run in PARTICLES and not after:
+        return _nothing(run)
     parts = morphemes(run, after)
-    for term, term_key, length, nominal in parts:
-        end = start + length
-        if term:
-            tokens.append((term, term_key, start, end))
-            keys.append(term_key)
-        if nominal:
-            for code in map(ord, run[start:end]):
-                if previous:
-                    keys.append(bigram(previous, code))
-                previous = tail = code
-        else:
-            previous = 0
-        start = end
-    if not tokens:
+    if not (parts[0].term or any(part.term for part in parts)):
         # Out of context, a short noun can pass for a verb or an ending: 하자, 인가.
         if after or run in KOREAN or not _may_be_noun(run):
-            return _NOTHING
-        tokens.append((run, key(run), 0, len(run)))
-        keys.append(key(run))
-    if parts[0].nominal:
-        head = ord(run[0])
+            return _nothing(run)
+        parts = [morpheme(run, run, nominal=True)]
+    word = _joined(parts)
     # Likewise its last syllable can pass for a particle, so the first two always count.
-    if len(run) > 1 and (first := bigram(ord(run[0]), ord(run[1]))) not in keys:
-        keys.append(first)
-    return Word(tokens, keys, head, tail)
+    if len(run) > 1 and (first := bigram(ord(run[0]), ord(run[1]))) not in word.keys:
+        word.keys.append(first)
+    return word
 
 
 def _may_be_noun(run: str) -> bool:
     if len(run) == 1:
         return True
     first = morphemes(run + "를")[0]
-    return first.nominal and first.length == len(run)
+    return bool(first.head) and first.length == len(run)
 
 
-_NOTHING = Word([], [], 0, 0)
-_attached = lru_cache(maxsize=1 << 15)(_hangul)
-
-
-def _single(term: str, length: int) -> Word:
-    return Word([(term, key(term), 0, length)], [key(term)], 0, 0)
-
-
-def _run(found: re.Match[str]) -> Word:
-    run = found[0]
-    match found.lastgroup:
+@lru_cache(maxsize=1 << 15)
+def _run(kind: str | None, run: str, after: str) -> Word:
+    match kind:
         case "hangul":
-            before = found.string[: found.start()][-1:]
-            if before in ("", ",", "."):
-                return _NOTHING if run in PARTICLES else _attached(run)
-            return _attached(run, "1" if before.isdigit() else "A")
+            return _hangul(run, after)
         case "ideographs":
-            codes = list(map(ord, run))
-            tokens = [(sign, key(sign), at, at + 1) for at, sign in enumerate(run)]
-            return Word(tokens, [*map(key, run), *map(bigram, codes, codes[1:])], codes[0], codes[-1])
+            return _joined([morpheme(sign, sign, nominal=True) for sign in run])
         case "letters":
-            return _NOTHING if run in ENGLISH else _single(_stemmer()(run), len(run))
+            return _nothing(run) if run in ENGLISH else _single(_stemmer()(run), run)
+        case "symbols":
+            return _nothing(run)
         case _:
-            return _single(run.replace(",", ""), len(run))
+            return _single(run.replace(",", ""), run)
 
 
 def analyse_once(word: str) -> Word:
     """The terms of one match of `WORD`. They never depend on its neighbours, so they can be cached."""
     if _is_hangul(word):
-        return _NOTHING if word in PARTICLES else _hangul(word)
-    tokens: list[Token] = []
+        return _hangul(word)
+    parts: list[Morpheme] = []
     keys: list[int] = []
     head = tail = 0
-    for match in _RUN.finditer(normalise(word)):
-        part, at = _run(match), match.start()
-        if part.keys:
-            head, tail = head if keys else part.head, part.tail
-            tokens += [(term, number, at + start, at + end) for term, number, start, end in part.tokens]
-            keys += part.keys
-    return Word(tokens, keys, head, tail)
+    after = ""
+    for found in _RUN.finditer(normalise(word)):
+        run = _run(found.lastgroup, found[0], after)
+        parts += run.parts
+        if run.keys:
+            head, tail = head if keys else run.head, run.tail
+            keys += run.keys
+        after = "" if found.lastgroup == "symbols" else "1" if found[0][-1].isdigit() else "A"
+    return Word(parts, keys, head, tail)
 
 
 analyse = lru_cache(maxsize=1 << 16)(analyse_once)
@@ -142,4 +147,4 @@ def keys_of(text: str) -> list[int]:
 
 def terms_of(text: str) -> list[str]:
     """The morphemes and stems of a text, in order."""
-    return [term for word in WORD.findall(text) for term, *_ in analyse(word).tokens]
+    return [part.term for word in WORD.findall(text) for part in analyse(word).parts if part.term]

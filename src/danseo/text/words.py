@@ -12,12 +12,12 @@ _SEPARATORS = "_\u318d\u119e\u2460-\u24ff\u2776-\u2793\u3251-\u32bf"
 # Parts of C++, C#, .NET and 1,000.5; combining accents; units such as ℃ and ㎏.
 _JOINERS = f".,+#．，＋＃{_INVISIBLE}\u0300-\u036f\u2103\u3380-\u33df"
 
-WORD = re.compile(rf"(?:[^\W{_SEPARATORS}]|[{_JOINERS}]){{1,{LONGEST_WORD}}}")
+WORD = re.compile(rf"(?:[^\W{_SEPARATORS}]|[{_JOINERS}]){{1,{LONGEST_WORD}}}+")
 """Words are found before they are normalised, so that their places in the stored text are known."""
 
-_DROP_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
+_ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 
 
 def normalise(text: str) -> str:
     """Fold case, width, composition and compatibility Hanja, and drop invisible characters."""
-    return unicodedata.normalize("NFKC", text.translate(_DROP_INVISIBLE)).lower()
+    return unicodedata.normalize("NFKC", _ANY_INVISIBLE.sub("", text)).lower()

@@ -1,0 +1,90 @@
+"""Kernels that look a query's terms up in a segment, and score one row exactly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from danseo.arrays import Bytes, Floats, Ints, Small
+from danseo.jit import inner, kernel
+from danseo.store.postings import Postings
+from danseo.store.query import GROUP, SAME
+from danseo.store.rows import TERM_SHIFT
+from danseo.store.table import probe
+
+
+class Plan(NamedTuple):
+    """A query in one segment's term numbers."""
+
+    slots: Small
+    terms: Ints
+    """The distinct terms that the segment has, and those whose lists bound them."""
+    totals: Floats
+    """The weight that each term's list has to bound."""
+    places: Small
+    """For each clause, its place in `terms`. That of an absent term is one past the end."""
+
+
+@kernel
+def add_frequencies(slots: Small, known: Ints, frequencies: Small, keys: Ints, totals: Floats) -> None:
+    for at in range(len(keys)):
+        term = slots[probe(slots, known, keys[at])]
+        if term >= 0:
+            totals[at] += frequencies[term]
+
+
+@inner
+def plan(postings: Postings, keys: Ints, weights: Floats) -> Plan:
+    room = 256
+    while room < 16 * len(keys):  # mostly empty, since nearly every look-up misses
+        room *= 2
+    slots, places = np.empty(room, np.int32), np.empty(len(keys), np.int32)
+    terms, totals = np.empty(2 * len(keys), np.int64), np.empty(2 * len(keys), np.float64)
+    for slot in range(room):
+        slots[slot] = -1
+    size = 0
+    for at in range(len(keys)):
+        term = postings.slots[probe(postings.slots, postings.keys, keys[at])]
+        places[at] = -1
+        if term >= 0:
+            for each, weight in ((postings.lists[term], weights[at]), (term, 0.0)):
+                slot = probe(slots, terms, each)
+                if slots[slot] < 0:
+                    slots[slot], terms[size], totals[size] = size, each, 0
+                    size += 1
+                totals[slots[slot]] += weight
+                places[at] = slots[slot]
+    for at in range(len(keys)):
+        if places[at] < 0:
+            places[at] = size
+    return Plan(slots, terms[:size], totals[:size], places)
+
+
+@inner
+def score_row(
+    postings: Postings,
+    row: int,
+    query: Plan,
+    weights: Floats,
+    opens: Bytes,
+    frequency: Floats,
+    saturation: float,
+    norm: float,
+    tfs: Floats,
+) -> float:
+    """`tfs` is scratch space."""
+    for place in range(len(query.terms) + 1):
+        tfs[place] = 0
+    for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
+        place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
+        if place >= 0:
+            tfs[place] += frequency[entry & 0xFF]
+    # Summed in the query's order, so that equal rows score exactly alike in any segment.
+    total = group = alternative = 0.0
+    for at in range(len(weights)):
+        if opens[at] != SAME:
+            group, alternative = max(group, alternative), 0.0
+            if opens[at] == GROUP:
+                total, group = total + group, 0.0
+        tf = tfs[query.places[at]]
+        alternative += weights[at] * (tf / (saturation * tf + norm))
+    return total + max(group, alternative)
