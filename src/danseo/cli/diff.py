@@ -1,0 +1,49 @@
+"""`diff`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from danseo.cli import options
+from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.output import print_json, say, style
+
+if TYPE_CHECKING:
+    from danseo.search.changes import Diff, Edit
+
+_MARKS = {"removed": ("[-", "-]", "bad"), "added": ("{+", "+}", "good")}
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "diff", diff)
+    parser.add_argument("name", metavar="ID|TITLE", help="an article's id or a statute's title")
+    parser.add_argument(
+        "--since", metavar="DATE", required=True, help="compare with the version then in force"
+    )
+    options.add_view(parser)
+
+
+def diff(given: Arguments) -> int:
+    """Show how an article, or a whole statute, changed between indexed versions."""
+    found = options.opened(given).diff(given.name, given.since, **options.view(given))
+    (print_json if given.json else print_diff)(found)
+    return 0
+
+
+def print_diff(found: "Diff") -> None:
+    say(style(found.document, "bold"), f"  {found.old_version} → {found.new_version}\n")
+    for change in found.changes:
+        title = f"{change.old_title} → {change.title}" if change.old_title else change.title
+        say(style(f"{change.id}  {title}".rstrip(), "bold"), f"  ({change.status})")
+        say(*(part for edit in change.edits for part in _marked(edit)), "\n")
+    counts = [*Counter(change.status for change in found.changes).items(), ("unchanged", found.unchanged)]
+    say(", ".join(f"{count:,} {status}" for status, count in counts if count))
+    for note in found.notes:
+        say(note)
+
+
+def _marked(edit: "Edit") -> list[str]:
+    """As `git diff --word-diff` marks it."""
+    if edit.op == "same":
+        return [edit.text]
+    (opening, closing, colour), words = _MARKS[edit.op], edit.text.rstrip()
+    return [style(opening + words + closing, colour), edit.text[len(words) :]]

@@ -1,0 +1,55 @@
+"""The conflict signal: which hits may record disputed knowledge."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import get_args
+
+from danseo.model import Passage
+from danseo.search.clashes import Voice, clashes
+from danseo.search.conflict_signal import Clash, Conflict, Severity
+from danseo.search.indicators import indicators, provisos
+from danseo.search.references import incoming
+from danseo.store.view import View
+
+_SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+_NOT_STATUTE = ("section", "record")
+
+
+def conflicts(view: View, passages: Sequence[Passage], rows: Sequence[int]) -> list[Conflict]:
+    """The signal of each hit of one search, best hit first."""
+    found = clashes(passages, [_voice(view, *hit) for hit in zip(passages, rows, strict=True)])
+    statutes = [row for passage, row in zip(passages, rows, strict=True) if passage.kind not in _NOT_STATUTE]
+    known = view.derived(_exceptions)
+    known.update(_excepted_by(view, [row for row in statutes if row not in known]))
+    return [
+        _conflict(view, passage, list(known.get(row, ())), theirs)
+        for passage, row, theirs in zip(passages, rows, found, strict=True)
+    ]
+
+
+def _voice(view: View, passage: Passage, row: int) -> Voice:
+    """A statute speaks with one voice: its articles differ by design."""
+    if passage.kind in _NOT_STATUTE:
+        return Voice(row, official=False)
+    held, instrument = view.layout.home(row)
+    return Voice(instrument.id, official=held.document.rank is not None)
+
+
+def _conflict(view: View, passage: Passage, exceptions: list[str], found: list[Clash]) -> Conflict:
+    settings = view.settings.conflict
+    if passage.kind in _NOT_STATUTE:
+        words = indicators(f"{passage.title}\n{passage.text}", settings.indicators)
+    else:  # in a statute 충돌 is usually a collision
+        words = provisos(passage.text) + ["excepts"] * len(exceptions)
+    severity = _SEVERITIES[bisect_right(sorted(settings.thresholds), len(words))]
+    return Conflict(severity, list(dict.fromkeys(words)), len(words), exceptions, found)
+
+
+def _exceptions(view: View) -> dict[int, list[str]]:
+    """What `_excepted_by` has found so far."""
+    return {}
+
+
+def _excepted_by(view: View, rows: list[int]) -> dict[int, list[str]]:
+    """The ids of the passages that make an exception to each of these."""
+    return {row: sorted({edge.source for edge in incoming(view, row, ["excepts"])}) for row in rows}

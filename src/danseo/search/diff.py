@@ -1,0 +1,170 @@
+"""How an article, or a whole statute, changed between two indexed versions."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from pathlib import PurePosixPath
+
+from danseo.errors import InputError, NotFoundError
+from danseo.model import Passage
+from danseo.search.changes import Change, Diff, Edit
+from danseo.store.versions import Instrument, effective
+from danseo.store.view import View
+from danseo.structure.ids import prefix
+
+_NOTE = re.compile(
+    r"<(?:[가-힣]{0,4}(?:개정|신설|삭제)|Amended|\d{4}\. ?\d)[^<>]{0,600}>"
+    r"|\[(?:[가-힣]{0,4}(?:개정|신설|삭제|이동)|종전|제\d+조[^\[\]]{0,20}이동|Amended)[^\[\]\n]{0,600}(?:\]|$)"
+    r"|\[시행일[^\[\]]{0,300}\].*",
+    re.MULTILINE,
+)
+_DRAWN = re.compile(r"^[─-╿].*\n?", re.MULTILINE)
+_WORD = re.compile(r"\S+\s*")
+_QUOTES = str.maketrans("“”‘’｢｣∼～", "\"\"''「」~~")
+_LONG = 3000
+"""Words past which the commonest are not matched singly, since that takes quadratic time."""
+
+
+def diff(now: View, then: View, name: str) -> Diff:
+    """`name` is a passage's id or a statute's title. Spacing and editorial notes are no change."""
+    new, wanted = _named(now, name)
+    old = next((each for each in then.instruments if each.id == new.id), new)
+    _check(old, new, then.date)
+    before, after = _passages(then, old), _passages(now, new)
+    notes = [f"The same version holds on {then.date} and {now.date}."] if old.chosen == new.chosen else []
+    if wanted:
+        found = before.get(wanted) or after.get(wanted)
+        if not found:
+            raise NotFoundError(f"neither version has the text of {wanted}")
+        if _uncomparable(wanted, old, before) or _uncomparable(wanted, new, after):
+            raise InputError(f"only one version's files have the text of {wanted}")
+        names = [wanted]
+    else:
+        # Each format prints its own choice of addenda.
+        listed = [each.id for each in (after | before).values() if each.kind != "addendum"]
+        names = [n for n in listed if not (_uncomparable(n, old, before) or _uncomparable(n, new, after))]
+        if left := len(listed) - len(names):
+            notes.append(
+                f"{left} annexes and forms are not compared: only one version's files have their text."
+            )
+        names.sort(key=_order)
+    changes = [change for each in names if (change := _change(before.get(each), after.get(each)))]
+    if tables := [each for each in names if _has_one_table(before.get(each), after.get(each))]:
+        units = ", ".join(each.rpartition(":")[2] for each in tables)
+        notes.append(f"Only one version's file has the table in {units} as text, so it is not compared.")
+    title = new.current[0].document.title
+    return Diff(wanted or new.id, title, _label(old), _label(new), changes, len(names) - len(changes), notes)
+
+
+def edits(old: str, new: str) -> list[Edit]:
+    """The word-level changes between two texts, spacing aside."""
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    long = len(after) > _LONG
+    matcher = SequenceMatcher(None, list(map(_essence, before)), list(map(_essence, after)), autojunk=long)
+    found: list[Edit] = []
+    for _, start, stop, first, last in matcher.get_opcodes():
+        gone, come = "".join(before[start:stop]), "".join(after[first:last])
+        if _essence(gone) != _essence(come):
+            found += [edit for edit in (Edit("removed", gone), Edit("added", come)) if edit.text]
+        elif found and found[-1].op == "same":
+            found[-1].text += come
+        else:
+            found.append(Edit("same", come))
+    return found
+
+
+def _named(view: View, name: str) -> tuple[Instrument, str | None]:
+    """The statute, and the passage's id if one is named. That need not be in this view's version."""
+    name = unicodedata.normalize("NFC", name)
+    statutes = [each for each in view.instruments if each.current[0].document.kind == "statute"]
+    head, _, local = name.partition(":")
+    for title, unit in ((name, ""), (head, local)):
+        title = prefix(title).strip("「」")
+        found = [each for each in statutes if each.id == title] or [
+            each for each in statutes if title in map(prefix, each.current[0].document.aliases)
+        ]
+        if found[1:]:
+            raise InputError(f"{name!r} may mean {' or '.join(each.id for each in found)}")
+        if found:
+            return found[0], f"{found[0].id}:{prefix(unit)}" if unit else None
+    if view.layout.find(name) is not None:
+        raise InputError(f"{name} is not part of a statute, and only statutes have versions")
+    raise NotFoundError(f"{name!r} is neither the title of an indexed statute nor the id of its article")
+
+
+def _check(old: Instrument, new: Instrument, since: str) -> None:
+    if not new.versions[1:]:
+        raise InputError(f"only one version of {new.id} is indexed ({_label(new)}): index an earlier one too")
+    if (start := effective(old.current)) > since:
+        raise InputError(
+            f"no indexed version of {new.id} is as old as {since}: the oldest, {_label(old)}, "
+            f"took effect on {start}"
+        )
+    if old.chosen > new.chosen:
+        raise InputError(f"the version of {since} is later than the one to compare it with, {_label(new)}")
+
+
+def _label(instrument: Instrument) -> str:
+    return instrument.current[0].document.version or effective(instrument.current) or "undated"
+
+
+def _passages(view: View, instrument: Instrument) -> dict[str, Passage]:
+    """Those of the chosen version's own files: an annex borrowed from another says nothing of this one."""
+    # A file printed for a later date holds the amendments made up to then, so it comes last.
+    files = sorted(instrument.current, key=lambda held: (held.document.effective or "") > view.date)
+    rows: dict[str, int] = {}
+    for held in files:
+        for row in view.layout.rows_of(held).tolist():
+            rows.setdefault(view.layout.id(row), row)
+    return dict(zip(rows, view.passages(list(rows.values())), strict=True))
+
+
+def _uncomparable(name: str, instrument: Instrument, passages: dict[str, Passage]) -> bool:
+    """Whether an annex is absent from a version's files though it may be part of the version."""
+    local = name[len(instrument.id) + 1 :]
+    if name in passages or local.startswith(("제", "부칙")):
+        return False
+    listed = {annex for held in instrument.current for annex in held.document.annexes}
+    return not listed or local in listed
+
+
+def _order(name: str) -> tuple[bool, str, list[int]]:
+    """Articles by number, then annexes and forms."""
+    local = name.rpartition(":")[2]
+    return not local.startswith("제"), re.split(r"\d", local)[0], list(map(int, re.findall(r"\d+", local)))
+
+
+def _change(old: Passage | None, new: Passage | None) -> Change | None:
+    before, after = _wording(old), _wording(new)
+    if not (new and not new.repealed):
+        if not old or old.repealed:
+            return None
+        return Change(old.id, "repealed" if new else "removed", old.title, None, edits(before, ""))
+    if not old or old.repealed:
+        return Change(new.id, "added", new.title, None, edits("", after))
+    if _has_one_table(old, new):
+        before, after = _DRAWN.sub("", before), _DRAWN.sub("", after)
+    old_title = old.title if _essence(old.title) != _essence(new.title) else None
+    if _essence(before) != _essence(after):
+        return Change(new.id, "changed", new.title, old_title, edits(before, after))
+    return (
+        None if old_title is None else Change(new.id, "changed", new.title, old_title, [Edit("same", after)])
+    )
+
+
+def _has_one_table(old: Passage | None, new: Passage | None) -> bool:
+    """Markdown and JSON draw an article's table in box characters where other formats have a picture."""
+    if not (old and new and old.kind == "article" and not (old.repealed or new.repealed)):
+        return False
+    formats = {PurePosixPath(each.source.file or "").suffix for each in (old, new)}
+    return len(formats) > 1 and bool(_DRAWN.search(old.text)) != bool(_DRAWN.search(new.text))
+
+
+def _wording(passage: Passage | None) -> str:
+    lines = _NOTE.sub("", passage.text if passage else "").splitlines()
+    return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def _essence(text: str) -> str:
+    """What is left when formats' own spacing, dots, quotation marks and widths are set aside."""
+    return unicodedata.normalize("NFKC", prefix(text).translate(_QUOTES))

@@ -1,0 +1,50 @@
+"""Maximal marginal relevance: reorders a ranking so that near copies do not crowd its top."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from danseo.search import lsa
+from danseo.search.lsa_fit import Vectors
+from danseo.store.view import Ranking, View
+
+
+def depth(view: View, k: int) -> int:
+    """How many hits to rank before k are picked."""
+    return max(view.settings.mmr_candidates, k)
+
+
+def diversify(
+    view: View, ranking: Ranking, lam: float, k: int, signed: bool = False, progress: bool = False
+) -> list[tuple[int, float]]:
+    """`pick` from a ranking, by its passages' LSA vectors."""
+    if lam == 1 or len(ranking) < 2:  # likeness counts for nothing, so no fit is needed
+        vectors = np.zeros((len(ranking), 1), np.float32)
+    else:
+        vectors = lsa.vectors(view, np.array([row for _, _, row in ranking], np.int64), progress)
+    return pick([score for score, _, _ in ranking], vectors, lam, k, signed)
+
+
+def pick(
+    scores: Sequence[float], vectors: Vectors, lam: float, k: int, signed: bool = False
+) -> list[tuple[int, float]]:
+    """The positions and MMR values of k candidates, in the order in which they are picked.
+
+    The value is λ · relevance − (1 − λ) · the greatest cosine with any unit vector picked before.
+    Relevance is score / best score or, if scores are `signed`, runs from 0 for the worst to 1 for the best.
+    Of equal values the earlier position wins.
+    """
+    if not len(scores):
+        return []
+    above = np.array(scores, np.float64) - (min(scores) if signed else 0)
+    gain = lam * (above / best if (best := above.max()) > 0 else np.ones(len(above)))
+    picked: list[tuple[int, float]] = []
+    values, nearest = gain, np.full(len(gain), -np.inf)
+    for _ in range(min(k, len(gain))):
+        at = int(values.argmax())
+        picked.append((at, float(values[at])))
+        gain[at] = -np.inf
+        # Unlike BLAS, einsum rounds every row alike, so copies tie.
+        np.maximum(nearest, np.einsum("ij,j->i", vectors, vectors[at]), out=nearest)
+        values = gain - (1 - lam) * nearest
+    return picked
