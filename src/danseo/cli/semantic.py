@@ -1,0 +1,87 @@
+"""`sparql` and `topics`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from danseo.cli import options
+from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.output import print_json, say, style, warn
+from danseo.errors import InputError, UnreadableError
+
+if TYPE_CHECKING:
+    from danseo.graph.sparql import SparqlResult, Term
+    from danseo.graph.topics import Topics
+
+_INDENT = "   "
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "sparql", sparql)
+    parser.add_argument("query", metavar="QUERY", help="SELECT, ASK, CONSTRUCT or DESCRIBE; - reads stdin")
+    options.add_view(parser)
+
+    parser = command(commands, "topics", topics)
+    parser.add_argument("query", metavar="QUERY", nargs="?", help="a broad question (default: the largest)")
+    parser.add_argument("-k", type=int, default=10, help="how many topics (default: 10)")
+    options.add_view(parser)
+
+
+def sparql(given: Arguments) -> int:
+    """Query the reference graph with SPARQL."""
+    index = options.opened(given)
+    result = index.sparql(_standard_input() if given.query == "-" else given.query, **options.view(given))
+    (print_json if given.json else _print_result)(result)
+    if result.cut:
+        warn("the result was cut at its limit: take the rest with ORDER BY, LIMIT and OFFSET")
+    return 1 if result.cut else 0
+
+
+def _standard_input() -> str:
+    from danseo.readers.decode import decode
+
+    try:
+        return decode(sys.stdin.buffer.read())
+    except UnreadableError as error:
+        raise InputError(f"cannot read the query: {error}") from None
+
+
+def _print_result(result: "SparqlResult") -> None:
+    if result.results is None:
+        say("true" if result.boolean else "false")
+        return
+    names = result.head.vars or []
+    say(style("\t".join(names), "bold"))
+    for row in result.results.bindings:
+        say("\t".join(_cell(row[name]) if name in row else "" for name in names))
+
+
+def _cell(term: "Term") -> str:
+    from danseo.graph.vocabulary import short
+
+    text = (
+        short(term.value) if term.type == "uri" else f"_:{term.value}" if term.type == "bnode" else term.value
+    )
+    return text.replace("\t", " ").replace("\n", " ")
+
+
+def topics(given: Arguments) -> int:
+    """List the communities of the reference graph, or those that match a question."""
+    found = options.opened(given).topics(given.query, given.k, **options.view(given))
+    (print_json if given.json else _print_topics)(found)
+    return 0
+
+
+def _print_topics(found: "Topics") -> None:
+    for topic in found.topics:
+        say(style(topic.label, "bold"), style(f"  (topic {topic.number}, {topic.size:,} passages)", "dim"))
+        say(_INDENT, "terms    ", ", ".join(topic.terms))
+        say(_INDENT, "in       ", "; ".join(topic.documents))
+        for role, members in (("central", topic.central), ("match", topic.matches)):
+            for member in members:
+                title = "" if member.id.endswith(f"#{member.title}") else member.title
+                say(_INDENT, f"{role:9}{member.id}  {title}".rstrip())
+        say()
+    if found.topics:
+        say(f"{len(found.topics):,} of {found.total:,} topics.")
+    for note in found.notes:
+        say(note)

@@ -1,0 +1,100 @@
+"""Divides the passages that rank into communities, with the Leiden algorithm."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from danseo.arrays import Floats, Ints
+from danseo.extras import require
+from danseo.graph.arcs import arcs
+from danseo.store import cache
+from danseo.store.view import View
+
+SEED = 1
+_BATCH = 500
+_PER_RESOLUTION = 10_000
+"""Modularity makes communities grow with the graph, so a larger one is cut more finely."""
+
+
+class Communities(NamedTuple):
+    """Numbered from 0, the largest first. A passage that is tied to no other is in none."""
+
+    rows: Ints
+    """By community, each with its most central passage first."""
+    starts: Ints
+
+    def members(self, number: int) -> Ints:
+        return self.rows[self.starts[number] : self.starts[number + 1]]
+
+
+def communities(view: View) -> Communities:
+    # Rows mean nothing to another view, so what is kept is their places in document order.
+    places, numbers = np.frombuffer(cache.remembered(view, "communities", _detect), "<i8").reshape(2, -1)
+    rows = np.array(view.in_order(view.main), np.int64)[places]
+    return Communities(rows, np.concatenate([[0], np.cumsum(np.bincount(numbers))]))
+
+
+def _detect(view: View) -> bytes:
+    leiden = require("graspologic_native", "graph").leiden_csr
+    from scipy.sparse import coo_array
+
+    rows = view.in_order(view.main)
+    citations, headings = _pairs(_citations(view, rows)), _pairs(_headings(view, rows))
+    ties = np.concatenate([citations, headings])
+    if not len(ties):
+        return b""
+    size = max(len(rows), int(ties.max()) + 1)
+    weights = np.concatenate([_weights(citations), _weights(headings)])
+    graph = coo_array((weights, ties.T), shape=(size, size)).tocsr()
+    graph += graph.T
+    _, found = leiden(
+        graph.indptr.astype(np.int64),
+        graph.indices.astype(np.int32),
+        graph.data,
+        size,
+        resolution=max(1, len(rows) / _PER_RESOLUTION),
+        iterations=2,
+        seed=SEED,
+    )
+    labels = np.array([found[place] for place in range(len(rows))])
+    return np.array(_arranged(labels, citations), "<i8").tobytes()
+
+
+def _citations(view: View, rows: list[int]) -> Iterator[tuple[int, int]]:
+    places = {view.layout.id(row): place for place, row in enumerate(rows)}
+    for source, target, _, status in arcs(view):
+        if status == "resolved" and source != target and source in places and target in places:
+            yield places[source], places[target]
+
+
+def _headings(view: View, rows: list[int]) -> Iterator[tuple[int, int]]:
+    """Many passages cite nothing, so an article is also tied to its heading, and a section to its note."""
+    nodes: dict[tuple[str, ...], int] = {}
+    for at in range(0, len(rows), _BATCH):
+        for place, passage in enumerate(view.passages(rows[at : at + _BATCH]), at):
+            if passage.kind in ("article", "section"):
+                home = view.layout.home(rows[place])[1].id
+                heading = (home, *passage.path) if passage.kind == "article" else (home,)
+                yield place, nodes.setdefault(heading, len(rows) + len(nodes))
+
+
+def _pairs(ties: Iterator[tuple[int, int]]) -> Ints:
+    """Each once, whatever its direction."""
+    return np.unique(np.sort(np.fromiter(ties, np.dtype((np.int64, 2)))), axis=0)
+
+
+def _weights(ties: Ints) -> Floats:
+    """A tie to an article that everything cites, or to a long chapter, says little."""
+    return np.asarray(np.bincount(ties.ravel())[ties].max(axis=1) ** -0.5)
+
+
+def _arranged(labels: Ints, citations: Ints) -> tuple[Ints, Ints]:
+    """Places and their communities' numbers. Ties of size or centrality go by document order."""
+    inside = citations[labels[citations[:, 0]] == labels[citations[:, 1]]]
+    centrality = np.bincount(inside.ravel(), minlength=len(labels))
+    _, firsts, labels, sizes = np.unique(labels, return_index=True, return_inverse=True, return_counts=True)
+    numbers = np.lexsort((firsts, -sizes)).argsort()[labels]
+    places = np.lexsort((-centrality, numbers))
+    places = places[sizes[labels[places]] > 1]
+    return places, numbers[places]

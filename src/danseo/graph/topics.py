@@ -1,0 +1,96 @@
+"""The graph's communities, each summarised from its own text."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+from msgspec import Struct, field
+
+from danseo.extras import require
+from danseo.graph.communities import Communities, communities
+from danseo.graph.keywords import keywords
+from danseo.search import pipeline
+from danseo.search.references import catalog
+from danseo.search.request import request
+from danseo.store.view import View
+
+_SAMPLE = 60
+"""Passages read for a summary."""
+_CORE = 20
+_TERMS = 8
+_SHOWN = 3
+_HITS = 100
+_DAMPING = 5
+_WEAKEST = 0.2
+"""A topic matches if it has this share of the best one's votes."""
+
+
+class Member(Struct):
+    id: str
+    title: str
+
+
+class Topic(Struct):
+    number: int
+    """Its place by size, from 1. It changes with what is indexed."""
+    label: str
+    size: int
+    terms: list[str]
+    documents: list[str]
+    """The titles of those that hold most of its more central passages."""
+    central: list[Member]
+    """The passages with the most references to and from the others."""
+    matches: list[Member]
+    """With a query: its best passages here."""
+
+
+class Topics(Struct):
+    query: str | None
+    total: int
+    """How many topics there are, shown or not."""
+    topics: list[Topic]
+    notes: list[str] = field(default_factory=list)
+
+
+def topics(view: View, query: str | None = None, k: int = 10) -> Topics:
+    """The k largest topics, or the k that best match a query."""
+    require("graspologic_native", "graph")
+    request(query or "", {"k": k}, view.settings.limits)
+    found = view.derived(communities)
+    total = len(found.starts) - 1
+    chosen = _matching(view, found, query) if query else {number: [] for number in range(total)}
+    shown = [_summary(view, found, number, hits) for number, hits in list(chosen.items())[:k]]
+    if shown:
+        return Topics(query, total, shown)
+    why = "No topic matches the query." if total else "No passages are tied by a reference or a heading."
+    return Topics(query, total, [], [why])
+
+
+def _matching(view: View, found: Communities, query: str) -> dict[int, list[int]]:
+    """Each community's hits. Those with many hits near the top come first."""
+    limits = view.settings.limits
+    asked = request(query, {"k": min(_HITS, limits.k)}, limits)
+    numbers = np.full(view.layout.size, -1)
+    numbers[found.rows] = np.repeat(np.arange(len(found.starts) - 1), np.diff(found.starts))
+    hits: dict[int, list[int]] = defaultdict(list)
+    votes: dict[int, float] = defaultdict(float)
+    for place, (score, name, _) in enumerate(pipeline.rank(view, pipeline.prepare(view, asked))):
+        if (row := view.layout.find(name)) is not None and (number := int(numbers[row])) >= 0:
+            hits[number].append(row)
+            votes[number] += score / (_DAMPING + place)
+    ordered = sorted(votes, key=lambda number: -votes[number])
+    return {number: hits[number] for number in ordered if votes[number] >= _WEAKEST * votes[ordered[0]]}
+
+
+def _summary(view: View, found: Communities, number: int, hits: list[int]) -> Topic:
+    rows = found.members(number).tolist()
+    sample = view.passages(rows[:: -(-len(rows) // _SAMPLE)])
+    terms = keywords(view, sample, _TERMS)
+    core = rows[: max(_CORE, len(rows) // 4)]
+    counted = Counter(catalog(view).document(row).title for row in core)
+    documents = [title for title, _ in counted.most_common(_SHOWN) if title]
+    label = ": ".join(filter(None, [*documents[:1], ", ".join(terms[:_SHOWN])]))
+    return Topic(number + 1, label, len(rows), terms, documents, _members(view, rows), _members(view, hits))
+
+
+def _members(view: View, rows: list[int]) -> list[Member]:
+    return [Member(passage.id, passage.title) for passage in view.passages(rows[:_SHOWN])]
