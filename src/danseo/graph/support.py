@@ -87,9 +87,9 @@ def _cited(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_OUT)) -> I
 def _citing(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_IN)) -> Iterator[Support]:
     known = references.catalog(view)
     home, text = known.document(row), known.read(row).text
-    for edge in islice(references.each_incoming(view, row, kinds), _MOST_CITERS):
+    for edge in islice(references.each_incoming(view, row, kinds, view.main), _MOST_CITERS):
         source = known.row(edge.source)
-        if edge.status != "resolved" or source is None or source == row or not view.main[source]:
+        if edge.status != "resolved" or source is None or source == row:
             continue
         # Hundreds of laws set a general one aside for their own field. Those are no exceptions to open.
         if edge.kind in ("excepts", "scopes") and not known.document(source).id.startswith(home.id):

@@ -42,7 +42,8 @@ def walk(
             edges[edge] = len(edges)
             if row is not None and is_new:
                 nodes[row] = Node(far, hop, known.read(row).title, edges[edge])
-                frontier.append(row)
+                # One addendum may amend hundreds of laws that have nothing else in common.
+                frontier += [row] * (known.read(row).kind != "addendum")
     return Graph(list(nodes.values()), list(edges), False, [])
 
 
@@ -51,7 +52,9 @@ def _steps(
 ) -> Iterator[tuple[Edge, str]]:
     """Each edge with its far end. Those that lead out come first: they are few, and a cut spares them."""
     if direction != "in":
-        yield from ((edge, edge.target) for row in rows for edge in references.outgoing(view, row, kinds))
+        yield from (
+            (edge, edge.target) for row in rows for edge in references.each_outgoing(view, row, kinds)
+        )
     if direction != "out":
         yield from ((e, e.source) for row in rows for e in references.each_incoming(view, row, kinds))
 

@@ -31,6 +31,7 @@ class ViewCatalog:
         self.row = lru_cache(_KEPT)(view.layout.find)
         self.document = lru_cache(_KEPT)(self._document_at)
         self.read = lru_cache(_KEPT)(lambda row: view.passages([row])[0])
+        self.mentions = lru_cache(_KEPT)(lambda row: view.mentions([row])[0])
         self.having = lru_cache(_OUTLINES)(self._having)
         self._outline = lru_cache(_OUTLINES)(lambda name: _Outline(view, self, self._instruments[name]))
 
@@ -91,6 +92,13 @@ class _Outline(Mapping[str, bool]):
     def __getitem__(self, local: str) -> bool:
         row = self.row(local)
         return not self._view.main[row] and self._catalog.read(row).repealed
+
+    def __contains__(self, local: object) -> bool:
+        return (
+            self._catalog.row(f"{self._instrument.id}:{local}") is not None
+            if self._is_statute
+            else local in self.rows
+        )
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.rows)

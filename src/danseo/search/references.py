@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from msgspec import structs
@@ -16,6 +17,9 @@ from danseo.store.view import View
 from danseo.structure.ids import prefix
 from danseo.text.keys import key
 
+Kinds: TypeAlias = Collection[EdgeKind] | None
+
+_DELEGATES = re.compile(r"(?:령|규칙).{0,8}정")  # A quick test, which spares looking for the decree.
 _NUMBER = re.compile(r"\d+")
 _NAME_END = re.compile(r"(?:법률|법|령|규칙|규정)(?:(?![가-힣])|(?=[은는이의을에상과도]))")
 _NOT_OF_A_NAME = re.compile(r"[^\w ·]")
@@ -32,38 +36,41 @@ def catalog(view: View) -> ViewCatalog:
 
 def written(view: View, row: int) -> list[Edge]:
     """The edges that a passage's own words give, among them the `delegates` edges that lead to it."""
-    mentions, known = view.mentions([row])[0], catalog(view)
-    return [edge for mention in mentions for edge in citations.resolve(mention, known.read(row), known)]
+    return list(_resolved(view, row, catalog(view).mentions(row)))
 
 
-def outgoing(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> list[Edge]:
+def outgoing(view: View, row: int, kinds: Kinds = None) -> list[Edge]:
     """What a passage cites, in the order of its text, and then the articles that it delegates to."""
-    edges = [e for e in written(view, row) if e.kind != "delegates" and (kinds is None or e.kind in kinds)]
-    return edges + (delegations(view, row) if kinds is None or "delegates" in kinds else [])
+    return list(each_outgoing(view, row, kinds))
 
 
-def delegations(view: View, row: int) -> list[Edge]:
-    passage = catalog(view).read(row)
-    if passage.kind != "article" or not ("령" in passage.text or "규칙" in passage.text):
-        return []
-    edges = _citing(view, row, lambda mention: mention.fills, view.main)
-    return [edge for edge in edges if edge.kind == "delegates" and edge.source == passage.id]
+def each_outgoing(view: View, row: int, kinds: Kinds = None) -> Iterator[Edge]:
+    known = catalog(view)
+    mentions = [mention for mention in known.mentions(row) if kinds is None or mention.kind in kinds]
+    yield from (edge for edge in _resolved(view, row, mentions) if edge.kind != "delegates")
+    passage = known.read(row)
+    may_delegate = passage.kind == "article" and _DELEGATES.search(passage.text)
+    if may_delegate and (kinds is None or "delegates" in kinds):
+        edges = _citing(view, row, lambda mention: mention.fills, view.main)
+        yield from (edge for edge in edges if edge.kind == "delegates" and edge.source == passage.id)
 
 
-def incoming(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> list[Edge]:
+def incoming(view: View, row: int, kinds: Kinds = None) -> list[Edge]:
     """The edges that lead to a passage."""
     return list(each_incoming(view, row, kinds))
 
 
-def each_incoming(view: View, row: int, kinds: Collection[EdgeKind] | None = None) -> Iterator[Edge]:
+def each_incoming(view: View, row: int, kinds: Kinds = None, among: Mask | None = None) -> Iterator[Edge]:
     """`incoming`, worked out as it is read: thousands of articles may cite one.
 
     Delegations come first, then the passage's own document, then the others by id, and addenda last.
+    Only the rows `among` are searched for citations.
     """
-    if kinds is None or "delegates" in kinds:
-        yield from (edge for edge in written(view, row) if edge.kind == "delegates")
-    name = view.layout.id(row)
-    edges = _citing(view, row, lambda mention: kinds is None or mention.kind in kinds, view.live)
+    if view.main[row] and (kinds is None or "delegates" in kinds):
+        fillers = [mention for mention in catalog(view).mentions(row) if mention.fills]
+        yield from (edge for edge in _resolved(view, row, fillers) if edge.kind == "delegates")
+    name, among = view.layout.id(row), view.live if among is None else among
+    edges = _citing(view, row, lambda mention: kinds is None or mention.kind in kinds, among)
     yield from (edge for edge in edges if edge.target == name and edge.kind != "delegates")
 
 
@@ -115,24 +122,25 @@ def _last_law(view: View, text: str) -> str | None:
     return None
 
 
+def _resolved(view: View, row: int, mentions: list[Mention]) -> Iterator[Edge]:
+    known = catalog(view)
+    return (edge for mention in mentions for edge in citations.resolve(mention, known.read(row), known))
+
+
 def _citing(view: View, row: int, wanted: Callable[[Mention], bool], among: Mask) -> Iterator[Edge]:
     """The edges of the wanted mentions that are filed under a passage's keys. Not all of them touch it."""
     known, name = catalog(view), view.layout.id(row)
     document = known.document(row)
     keys = set(citations.keys_of(name, document, known))
     citers = view.citing(np.fromiter(map(key, keys), np.int64))
-    rows = _ordered(view, citers[among[citers]], document.id)
     local = name[len(document.id) + 1 :]
-    is_article = local.startswith("제")
-    for at in range(0, len(rows), _BATCH):
-        batch = rows[at : at + _BATCH]
-        for citer, mentions in zip(batch, view.mentions(batch), strict=True):
-            for mention in mentions:
-                # Most mentions of a citing article are of other articles, which their number shows.
-                if is_article and mention.unit != local and not mention.last and mention.kind != "links":
-                    continue
-                if wanted(mention) and not keys.isdisjoint(citations.keys(mention, known.document(citer))):
-                    yield from citations.resolve(_narrowed(mention, local), known.read(citer), known)
+    for citer in _ordered(view, citers[among[citers]], document.id):
+        mentions = known.mentions(citer)
+        if local.startswith("제"):  # Most are of other articles, which their number shows.
+            mentions = [each for each in mentions if each.unit == local or each.last or each.kind == "links"]
+        for mention in filter(wanted, mentions):
+            if not keys.isdisjoint(citations.keys(mention, known.document(citer))):
+                yield from citations.resolve(_narrowed(mention, local), known.read(citer), known)
 
 
 def _narrowed(mention: Mention, local: str) -> Mention:
