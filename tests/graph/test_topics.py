@@ -8,17 +8,17 @@ import danseo
 from danseo.cli import main
 from danseo.graph import communities
 
-SUBJECTS = {"잠수": ("잠수작업자", 6), "비계": ("작업발판", 5), "소음": ("청력보호구", 4)}
+SUBJECTS = {"잠수": ("기압조절실", 6), "비계": ("작업발판", 5), "소음": ("청력보호구", 4)}
 
 
 @pytest.fixture
 def notes(tmp_path):
-    """Three circles of notes. In each, all link to note 2, and one link leads from a circle to the next."""
+    """Three circles of notes. In each, all link to note 2, and one link joins two of the circles."""
     folder = tmp_path / "notes"
     folder.mkdir()
     for name, (term, size) in SUBJECTS.items():
         for n in range(size):
-            links = f"[[{name}2]]" + " [[비계0]]" * (name == "잠수" and n == 0)
+            links = f"[[{name}2]]" + " [[비계2]]" * (name == "잠수" and n == 2)
             text = f"{term}를 날마다 살핀다. 담당자는 {term}의 상태를 적는다. <개정 2020. 1. 1.> {links}"
             (folder / f"{name}{n}.md").write_text(text, encoding="utf-8")
     return folder

@@ -41,6 +41,7 @@ def _detect(view: View) -> bytes:
 
     rows = view.in_order(view.main)
     citations, headings = _pairs(_citations(view, rows)), _pairs(_headings(view, rows))
+    headings = headings[np.bincount(headings[:, 1])[headings[:, 1]] > 1]  # one passage is tied to nothing
     ties = np.concatenate([citations, headings])
     if not len(ties):
         return b""
