@@ -58,7 +58,7 @@ def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
         layout = store.view().layout
         writer.remove_passages(layout.added([passage.id for each in documents for passage in each.passages]))
         for document in documents:
-            writer.add(ADDED, prepare(document))
+            writer.add(ADDED, prepare(document, writer.has_statutes()))
     return sum(len(document.passages) for document in documents)
 
 

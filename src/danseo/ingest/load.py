@@ -24,7 +24,8 @@ class Job(NamedTuple):
     name: str
     size: int
     labels: Labels
-    digest: str | None
+    link_records: bool
+    digest: str | None = None
     """Of the content that is indexed already, under this name and these labels."""
 
 
@@ -44,7 +45,9 @@ def load(job: Job) -> Loaded | str:
         reading = readers.read(data, job.name)
         del data
         return Loaded(
-            digest, [prepare(label(each, job.labels)) for each in reading.documents], reading.problems
+            digest,
+            [prepare(label(each, job.labels), job.link_records) for each in reading.documents],
+            reading.problems,
         )
     except UnreadableError as error:
         return str(error)

@@ -38,6 +38,7 @@ class Sync:
         self._roots = {places.actual(path): msgpack.decode(labels, type=Labels) for path, labels in roots}
         decode = msgpack.Decoder(FileState).decode
         self._files = {path: decode(state) for path, state in writer.ledger("files").items()}
+        self._link_records = writer.has_statutes()
         self._stamps: dict[Path, list[int]] = {}
         self._report = SyncReport()
 
@@ -133,9 +134,9 @@ class Sync:
         try:
             stat = path.stat()
         except OSError as error:
-            self._apply(Job(path, name, 0, labels, None), error.strerror or str(error))
+            self._apply(Job(path, name, 0, labels, self._link_records), error.strerror or str(error))
             return None
-        job = Job(path, name, stat.st_size, labels, None)
+        job = Job(path, name, stat.st_size, labels, self._link_records)
         if not _is_text(path):
             self._apply(job, "its name is not valid text: rename it")
             return None
@@ -183,7 +184,9 @@ class Sync:
         self._writer.remove_file(stored)
         for document in documents:
             with suppress(UnreadableError):
-                self._writer.add(stored, prepare(label(document, Labels(readers=readers))))
+                self._writer.add(
+                    stored, prepare(label(document, Labels(readers=readers)), self._link_records)
+                )
         self.distrust(stored)
 
 

@@ -20,9 +20,11 @@ CREATE TABLE roots (path TEXT PRIMARY KEY, options BLOB NOT NULL);
 CREATE TABLE files (path TEXT PRIMARY KEY, state BLOB NOT NULL);
 CREATE TABLE documents (  -- a document's passages have the row ids first to last
     first INTEGER PRIMARY KEY, last INTEGER NOT NULL, path TEXT NOT NULL, paged INTEGER NOT NULL,
-    annexes_only INTEGER NOT NULL, header BLOB NOT NULL, checksum INTEGER NOT NULL
+    annexes_only INTEGER NOT NULL, kind TEXT NOT NULL, linked INTEGER NOT NULL,
+    header BLOB NOT NULL, checksum INTEGER NOT NULL
 );
 CREATE INDEX documents_by_path ON documents (path);
+CREATE INDEX documents_by_kind ON documents (kind, linked);
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, checksum INTEGER NOT NULL,
     mentions BLOB NOT NULL, body BLOB NOT NULL

@@ -1,9 +1,10 @@
 """Turns a document into what is stored of it. This needs no index, so it can run in any process."""
 
 import re
+from itertools import repeat
 from typing import NamedTuple
 
-from msgspec import msgpack, structs
+from msgspec import Struct, msgpack, structs
 
 from danseo import citations
 from danseo.model import Document, Fields, Passage
@@ -14,13 +15,15 @@ _HANGUL = re.compile("[가-힣]")
 _DIVISION = re.compile(r"제\d+([편장])")
 _DIVISION_FIELDS = {"편": "part", "장": "chapter"}
 _HISTORY = re.compile(r"[<\[](?:개정|신설|전문개정|본조신설|제목개정)[^<>\[\]]{0,300}[>\]]")
+_SAMPLE = 400
 _encode = msgpack.Encoder().encode
 
 
-class Stored(NamedTuple):
+class Stored(Struct, gc=False):
     id: str
     body: bytes
     mentions: bytes
+    """Empty if they have not been looked for."""
     aside: bool
     """Addenda and repealed articles are kept apart: they rank only when asked for."""
     facet: bytes
@@ -34,37 +37,41 @@ class Prepared(NamedTuple):
     """Without its passages."""
     paged: bool
     annexes_only: bool
+    linked: bool
     passages: list[Stored]
 
 
-def prepare(document: Document) -> Prepared:
-    passages = [
-        _stored(passage, mentions, document)
-        for passage, mentions in zip(document.passages, citations.find(document), strict=True)
-    ]
+def prepare(document: Document, link_records: bool) -> Prepared:
+    """It fills in the passages' fields.
+
+    Records can cite only statutes, so in an index that has none their mentions are left to be found on demand.
+    """
+    linked = link_records or document.kind != "records"
+    found = citations.find(document) if linked else repeat(None)
+    passages = list(map(_stored, document.passages, found, repeat(document)))
     annexes = {local_id(p, document): p.title for p in document.passages if p.kind in ("annex", "form")}
     header = structs.replace(document, passages=[], annexes=document.annexes | annexes)
     paged = any(passage.source.page for passage in document.passages)
-    return Prepared(header, paged, len(annexes) == len(passages), passages)
+    return Prepared(header, paged, len(annexes) == len(passages), linked, passages)
 
 
 def local_id(passage: Passage, document: Document) -> str:
     return passage.id[len(document.id) + 1 :]
 
 
-def _stored(passage: Passage, mentions: list[citations.Mention], document: Document) -> Stored:
-    passage = structs.replace(passage, fields=_derived(passage, document) | document.fields | passage.fields)
+def _stored(passage: Passage, mentions: list[citations.Mention] | None, document: Document) -> Stored:
+    passage.fields = _derived(passage, document) | document.fields | passage.fields
     title, context, bodies = passage.title, "", pieces(passage)
     if document.kind != "records":
         context = "\n".join(dict.fromkeys([document.title, *passage.path]))
     if document.kind == "statute":
         title = f"{local_id(passage, document).rpartition(':')[2]} {title}"
         bodies = [_HISTORY.sub("", body) for body in bodies]
-    cites = {name for mention in mentions for name in citations.keys(mention, document)}
+    cites = {name for mention in mentions or () for name in citations.keys(mention, document)}
     return Stored(
         passage.id,
         _encode(passage),
-        _encode(mentions),
+        b"" if mentions is None else _encode(mentions),
         passage.repealed or passage.kind == "addendum",
         _encode(_facet(passage)),
         sorted(map(key, cites)),
@@ -73,7 +80,7 @@ def _stored(passage: Passage, mentions: list[citations.Mention], document: Docum
 
 
 def _derived(passage: Passage, document: Document) -> Fields:
-    fields: Fields = {"language": _language(passage.text or passage.title)}
+    fields: Fields = {"language": _language(passage.text[:_SAMPLE] or passage.title)}
     if document.rank:
         fields["rank"] = document.rank
     if document.effective:

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import msgpack
 
 from danseo.arrays import Floats, Ints, Mask, Small
-from danseo.citations import Mention
+from danseo.citations import Mention, find_in
 from danseo.errors import InputError
 from danseo.model import Passage
 from danseo.settings import Settings
@@ -196,7 +196,10 @@ class View:
 
     def mentions(self, rows: Sequence[int]) -> list[list[Mention]]:
         stored = self._snapshot.read("mentions", self.layout.passages[list(rows)].tolist())
-        return list(map(_decode_mentions, stored))
+        return [
+            _decode_mentions(found) if found else find_in(self.passages([row])[0].text)
+            for row, found in zip(rows, stored, strict=True)
+        ]
 
     def in_order(self, rows: Mask) -> list[int]:
         """These passages by instrument, each in document order: the same however the index was built."""

@@ -56,17 +56,10 @@ class Writer:
             return
         numbered = list(enumerate(prepared.passages, self._next))
         header = msgpack.encode(prepared.header)
+        traits = prepared.paged, prepared.annexes_only, prepared.header.kind, prepared.linked
         self._connection.execute(
-            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                self._next,
-                numbered[-1][0],
-                path,
-                prepared.paged,
-                prepared.annexes_only,
-                header,
-                checksum(header),
-            ),
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (self._next, numbered[-1][0], path, *traits, header, checksum(header)),
         )
         self._connection.executemany(
             "INSERT INTO passages VALUES (?, ?, ?, ?)",
@@ -106,11 +99,20 @@ class Writer:
     def rebuild(self) -> None:
         """Make every segment again from the stored text."""
         self._connection.execute("DELETE FROM segments")
-        for (path,) in self._connection.execute("SELECT DISTINCT path FROM documents").fetchall():
+        self._add_again("TRUE")
+
+    def has_statutes(self) -> bool:
+        return bool(self._connection.execute("SELECT 1 FROM documents WHERE kind = 'statute'").fetchone())
+
+    def _add_again(self, condition: str) -> None:
+        linked = self.has_statutes()
+        for (path,) in self._connection.execute(
+            f"SELECT DISTINCT path FROM documents WHERE {condition}"
+        ).fetchall():
             documents = self.documents(path)
             self.remove_file(path)
             for document in documents:
-                self.add(path, prepare(document))
+                self.add(path, prepare(document, linked))
 
     def documents(self, path: str) -> list[Document]:
         """What is stored of a file."""
@@ -127,6 +129,8 @@ class Writer:
         return documents
 
     def commit(self) -> None:
+        if self.has_statutes():
+            self._add_again("kind = 'records' AND linked = 0")
         if self._builders or self._removed or self._written:
             self._flush()
             self._tidy_segments()
