@@ -27,7 +27,7 @@ def made(path, rows, settings=NARROW):
 
 
 def ranked(view, query, k=10, eligible=None, cosine=True):
-    clauses = lexical.clauses(view, lexical.emphasis(query, view.settings), cosine)
+    clauses = lexical.weighed(view, lexical.plain(query, view.settings, cosine))
     found = lsa.candidates(view, clauses, k, view.main if eligible is None else eligible)
     return {name: score for score, name, _ in view.ranking(*found, k)}
 

@@ -14,7 +14,7 @@ from danseo.search.lexical import bm25_idf
 from danseo.search.lsa_fit import Fit, Vectors, fitted, places, recipe
 from danseo.store import cache
 from danseo.store.postings import field_weights
-from danseo.store.query import Clauses
+from danseo.store.query import SCOPE_SHIFT, Clauses
 from danseo.store.rows import TERM_SHIFT, frequency_table
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT
@@ -32,6 +32,9 @@ def candidates(
     """
     space = view.derived(_Space)
     fit = space.fit(view, progress)
+    # One direction serves every passage, so terms that count only within some documents are left out.
+    used = (query.keys >= BIGRAM_LIMIT) & (query.opens >> SCOPE_SHIFT == 0)
+    query = Clauses(query.keys[used], query.weights[used], query.opens[used], query.cosine)
     direction = _direction(view, fit, query)
     cosines = np.zeros(view.layout.size, np.float32)
     shelves = [space.shelf(view, fit, aside=False)]
@@ -42,7 +45,7 @@ def candidates(
 
     matching = eligible & (cosines > _NOISE)
     if np.count_nonzero(matching & view.layout.leading) < k:
-        matching |= eligible & view.having(query.keys[query.keys >= BIGRAM_LIMIT].tolist())
+        matching |= eligible & view.having(query.keys.tolist())
     rows = np.flatnonzero(matching)
     firsts, best = _best_pieces(view, rows, cosines[rows].astype(np.float64))
     if len(firsts) > k:
