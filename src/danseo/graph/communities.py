@@ -42,11 +42,12 @@ def _detect(view: View) -> bytes:
     rows = view.in_order(view.main)
     citations, headings = _pairs(_citations(view, rows)), _pairs(_headings(view, rows))
     headings = headings[np.bincount(headings[:, 1])[headings[:, 1]] > 1]  # one passage is tied to nothing
-    ties = np.concatenate([citations, headings])
+    mutual = np.unique(np.sort(citations), axis=0)
+    ties = np.concatenate([mutual, headings])
     if not len(ties):
         return b""
     size = max(len(rows), int(ties.max()) + 1)
-    weights = np.concatenate([_weights(citations), _weights(headings)])
+    weights = np.concatenate([_weights(mutual), _weights(headings)])
     graph = coo_array((weights, ties.T), shape=(size, size)).tocsr()
     graph += graph.T
     _, found = leiden(
@@ -81,8 +82,7 @@ def _headings(view: View, rows: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _pairs(ties: Iterator[tuple[int, int]]) -> Ints:
-    """Each once, whatever its direction."""
-    return np.unique(np.sort(np.fromiter(ties, np.dtype((np.int64, 2)))), axis=0)
+    return np.unique(np.fromiter(ties, np.dtype((np.int64, 2))), axis=0)
 
 
 def _weights(ties: Ints) -> Floats:
@@ -93,9 +93,10 @@ def _weights(ties: Ints) -> Floats:
 def _arranged(labels: Ints, citations: Ints) -> tuple[Ints, Ints]:
     """Places and their communities' numbers. Ties of size or centrality go by document order."""
     inside = citations[labels[citations[:, 0]] == labels[citations[:, 1]]]
-    centrality = np.bincount(inside.ravel(), minlength=len(labels))
+    # Being cited comes first: the articles that cite most are lists of fines and exemptions.
+    citing, cited = (np.bincount(ends, minlength=len(labels)) for ends in inside.T)
     _, firsts, labels, sizes = np.unique(labels, return_index=True, return_inverse=True, return_counts=True)
     numbers = np.lexsort((firsts, -sizes)).argsort()[labels]
-    places = np.lexsort((-centrality, numbers))
+    places = np.lexsort((-citing, -cited, numbers))
     places = places[sizes[labels[places]] > 1]
     return places, numbers[places]

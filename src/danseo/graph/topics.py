@@ -38,7 +38,7 @@ class Topic(Struct):
     documents: list[str]
     """The titles of those that hold most of its more central passages."""
     central: list[Member]
-    """The passages with the most references to and from the others."""
+    """The passages that most of the others refer to."""
     matches: list[Member]
     """With a query: its best passages here."""
 
