@@ -33,7 +33,7 @@ _DECAY = 0.7  # Each further passage of one role, for one hit.
 _FLOOR = 0.3  # What is left of its worth if it has nothing of the question.
 _SHARES = 12  # At first, a passage gets this fraction of the budget.
 _LEAST = 250
-_GROUNDED = 0.25  # The share of the question that one of the first hits must cover.
+_GROUNDED = 0.3  # The share of the question that one of the first hits must cover.
 _UNGROUNDED = "Nothing in the index matches well enough to ground an answer."
 
 

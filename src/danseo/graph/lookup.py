@@ -23,6 +23,7 @@ def find(view: View, typed: str) -> tuple[int, Mention | None]:
     """The row, and the citation if it was named by one."""
     if len(typed) > (limit := view.settings.limits.query_characters):
         raise InputError(f"the id or citation is longer than the limit of {limit:,} characters")
+    typed = typed.encode(errors="replace").decode()  # an argument in another encoding has lone surrogates
     text = unicodedata.normalize("NFC", typed).strip()
     for name in (typed, text, unquote(text)):  # `run` percent-encodes ids
         if (row := view.layout.find(name)) is not None:

@@ -1,6 +1,7 @@
 """Guesses what a wrong citation meant."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 
@@ -12,7 +13,7 @@ from danseo.structure.ids import prefix
 _FILLER = re.compile(r"[\W_ㆍ]+|등$")
 _MOVED = re.compile(r"(제\d{1,4}조(?:의\d{1,3})?)으?로 이동")
 _BRANCH = re.compile(r"의\d+$")
-_MOST_GUESSES = 50  # Each compares a name with those of all laws.
+_MOST_GUESSES = 100  # For one text. Each compares a name with thousands.
 
 
 def plain(title: str) -> str:
@@ -22,17 +23,16 @@ def plain(title: str) -> str:
 
 class Suggester:
     def __init__(self, catalog: Catalog, statutes: list[Document]) -> None:
-        self._catalog = catalog
+        self._catalog, self._guesses = catalog, 0
         self._titles: dict[str, dict[str, str]] = {}
         self._laws: dict[str, Document | None] = {}
         self._names = cache(lambda: {n: law for law in reversed(statutes) for n in catalog.names.of(law)})
 
     def law(self, name: str) -> Document | None:
         """The statute whose name is spelt most like this one."""
-        if name not in self._laws and len(self._laws) < _MOST_GUESSES:
-            close = get_close_matches(name, self._names(), 1, 0.75)
-            self._laws[name] = self._names()[close[0]] if close else None
-        return self._laws.get(name)
+        if name not in self._laws:
+            self._laws[name] = self._names().get(self._closest(name, self._names()))
+        return self._laws[name]
 
     def titled(self, document: Document, title: str) -> str | None:
         """The article of this law that has exactly this title."""
@@ -43,8 +43,12 @@ class Suggester:
         articles: dict[str, str] = {}
         for law in [*self._family(document), document]:
             articles |= self._articles(law)
-        close = get_close_matches(plain(title), articles, 1, 0.7)
-        return articles[close[0]] if close else None
+        return articles.get(plain(title)) or articles.get(self._closest(plain(title), articles))
+
+    def _closest(self, name: str, names: Iterable[str]) -> str:
+        self._guesses += 1
+        close = get_close_matches(name, names, 1, 0.75) if self._guesses <= _MOST_GUESSES else []
+        return close[0] if close else ""
 
     def by_number(self, document: Document, local: str) -> str | None:
         """The article without its branch number, or the same one in the law's Act, decree or rule."""

@@ -12,6 +12,7 @@ from danseo.graph.wording import Wording
 from danseo.model import Span
 from danseo.search import references
 from danseo.store.view import View
+from danseo.text.terms import terms_of
 
 Role: TypeAlias = Literal[
     "hit", "definition", "annex", "exception", "delegation", "basis", "penalty", "applied", "cited"
@@ -32,8 +33,9 @@ _IN: dict[EdgeKind, tuple[Role, str]] = {
     "delegates": ("basis", "delegates to {}"),
     "scopes": ("definition", "defines a term for {}"),
 }
+_DELEGATES: tuple[EdgeKind] = ("delegates",)
 _MOST_CITERS = 40
-_ENABLING = 2
+_TAKEN = 0.3
 
 
 class Support(NamedTuple):
@@ -48,7 +50,14 @@ class Support(NamedTuple):
 
 
 def supports(view: View, row: int, question: str) -> Iterator[Support]:
-    yield from _definitions(view, row, question)
+    for definition in _definitions(view, row, question):
+        yield definition
+        terms = "\n".join(
+            references.catalog(view).read(definition.row).text[a:b] for a, b in definition.focus
+        )
+        yield from (
+            each for each in _cited(view, definition.row, ("annex",)) if each.about and each.about in terms
+        )
     direct = [*_cited(view, row), *_citing(view, row)]
     yield from direct
     # A decree mostly leaves its tables to an annex, and its penalties to the Act.
@@ -119,7 +128,7 @@ def _indirect_penalties(view: View, row: int, direct: list[Support]) -> Iterator
 
 
 def _enabling(view: View, row: int) -> list[int]:
-    """Of the Act articles that a rule's 제1조 names and that have a penalty, those worded most like this."""
+    """Of the Act articles that a rule's 제1조 names and that have a penalty, the one most like it, if any."""
     known = references.catalog(view)
     passage = known.read(row)
     if (purpose := known.row(f"{known.document(row).id}:제1조")) is None:
@@ -127,8 +136,17 @@ def _enabling(view: View, row: int) -> list[int]:
     named = dict.fromkeys(each.row for each in _cited(view, purpose, ("cites",)))
     enforced = [n for n in named if _is_above(view, n, row) and any(_citing(view, n, ("penalises",)))]
     wording = Wording(view, "\n".join([*passage.path, passage.title, passage.text]))
-    fit = {n: wording.cover(f"{known.read(n).title}\n{known.read(n).text}") for n in enforced}
-    return sorted(enforced, key=lambda n: -fit[n])[:_ENABLING]
+    subject = set(terms_of(" ".join(passage.path[:1])))
+
+    def fit(basis: int) -> float:
+        act = known.read(basis)
+        # What another decree or rule fills in by name is less likely to be left to this one.
+        taken = any(references.each_outgoing(view, basis, _DELEGATES))
+        # Titles such as 안전조치 and 보건조치 match the parts that a rule is divided into.
+        title = set(terms_of(act.title))
+        return len(title & subject) / max(len(title), 1) + wording.cover(act.text) * (_TAKEN if taken else 1)
+
+    return [max(enforced, key=fit)] if enforced else []
 
 
 def _is_above(view: View, cited: int, row: int) -> bool:

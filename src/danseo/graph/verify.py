@@ -70,7 +70,9 @@ class Checker:
         self._suggest = Suggester(self._catalog, self._indexed.statutes)
 
     def check(self, mention: Mention, source: Passage | str) -> Citation:
-        written = citations.resolve(structs.replace(mention, fills=False), source, self._catalog)[0].text
+        written = citations.resolve(structs.replace(mention, fills=False, last=None), source, self._catalog)[
+            0
+        ].text
         if isinstance(source, str) and mention.law in (OWN, UNNAMED):
             mention = structs.replace(mention, law=self._only_law(mention.unit) or UNNAMED, unsure=True)
         # A range needs only its ends: the articles between them may well be repealed.
