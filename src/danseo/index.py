@@ -16,7 +16,7 @@ from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search import pipeline
 from danseo.search.references import all_edges
 from danseo.search.request import Request, day, request
-from danseo.search.results import Results
+from danseo.search.results import Comparison, Results
 from danseo.settings import Settings
 from danseo.store.local import LocalStore
 from danseo.store.view import View
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from danseo.graph.results import Direction, Graph, Shown, Verification
     from danseo.graph.sparql import SparqlResult
     from danseo.graph.topics import Topics
+    from danseo.search.changes import Diff
 
 PathName: TypeAlias = str | os.PathLike[str]
 Day: TypeAlias = date | str | None
@@ -111,6 +112,37 @@ class Index:
         """`rank` for each of many questions, by id. They are taken literally."""
         for name, query in queries.items():
             yield name, self.rank(query, k, **{"operators": False, **options})
+
+    def compare(
+        self,
+        query: str,
+        k: int = 10,
+        *,
+        before: str | None = None,
+        after: str | None = None,
+        late_filter: bool = False,
+        **options: Any,
+    ) -> Comparison:
+        """Two searches side by side: by default, without and with expansion.
+
+        `before` and `after` change options or settings, as in `method=bm25,k1=0.9`. With `late_filter`, the
+        first side is what would be left if `where` were applied to the top k.
+        """
+        from danseo.search import compare, setting
+
+        def side(changes: str) -> tuple[View, Request]:
+            _, changed, settings = setting.parse(changes, options, self.settings)
+            return (self if settings == self.settings else Index(self.path, settings))._ask(query, k, changed)
+
+        if late_filter:
+            return compare.late_filter(*side(after or ""))
+        return compare.compare(side(before or ("" if after else "expand=false")), side(after or ""))
+
+    def diff(self, name: str, since: date | str, *, as_of: Day = None, groups: Groups = None) -> "Diff":
+        """How an article, or a statute by its title, changed from the version in force on `since`."""
+        from danseo.search.diff import diff
+
+        return diff(self.view(as_of, groups), self.view(since, groups), name)
 
     def passage(self, id: str, *, as_of: Day = None, groups: Groups = None) -> Passage:
         view = self.view(as_of, groups)

@@ -12,6 +12,7 @@ FILE = "danseo.toml"
 
 Weight = Annotated[float, Meta(gt=0, le=1000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+Signal = Annotated[float, Meta(ge=0, le=5)]
 Count = Annotated[int, Meta(gt=0)]
 
 
@@ -40,6 +41,25 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     """How long a writer waits for another to finish."""
 
 
+class Signals(Struct, frozen=True, forbid_unknown_fields=True):
+    """The weights of the default ranking's signals. 0 switches one off."""
+
+    title: Signal = 0.3
+    """How much of the title the query covers."""
+    adjacent: Signal = 0.4
+    """How much of the match is of syllables side by side, as in the query."""
+    law_cited: Signal = 0.45
+    """How many other laws cite its law."""
+    article_cited: Signal = 0.3
+    """How many other laws cite the article."""
+    same_law: Signal = 0.45
+    """How well the rest of its Act, decree and rule match."""
+    cites_match: Signal = 0.15
+    """How well the articles that it cites match."""
+    penalty: Signal = 0.7
+    """The question asks for a penalty, and it sets one for an article that matches."""
+
+
 class Conflict(Struct, frozen=True, forbid_unknown_fields=True):
     indicators: tuple[str, ...] = (
         *("반대", "충돌", "모순", "상충", "이견", "논란", "논쟁", "반박", "반론", "불일치", "대립"),
@@ -65,8 +85,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Files in Solr's synonym format."""
     lexicon: bool = True
     """Whether the built-in lexicon expands queries."""
-    expansion_weight: Share = 0.6
+    expansion_weight: Share = 0.7
     """What an added word counts beside a word of the query."""
+    signals: Signals = Signals()
     lsa_dimensions: Annotated[int, Meta(ge=2, le=1024)] = 128
     mmr_candidates: Count = 30
     conflict: Conflict = Conflict()
@@ -78,6 +99,8 @@ def load(path: Path = Path(FILE)) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+        settings = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
     except (msgspec.DecodeError, UnicodeError, OSError) as error:
         raise InputError(f"{path}: {error}") from error
+    files = tuple(str(path.parent.absolute() / name) for name in settings.synonyms)
+    return msgspec.structs.replace(settings, synonyms=files)

@@ -13,8 +13,11 @@ from danseo.citations.mention import LOOSE, OWN, UNNAMED, Mention
 from danseo.model import Document
 from danseo.structure.ids import prefix
 
+EXCEPTING = "!"
+"""An `excepts` mention is filed once more, with this before each key: every search asks for them."""
 _UNSURE = "?"
 _LINK = "["
+_ENDING = 10  # Letters enough to tell most titles apart.
 _BLOCK = 10  # A range is filed under each block of this many numbers that it touches.
 
 
@@ -29,7 +32,9 @@ def keys(mention: Mention, document: Document) -> list[str]:
         return list({_link(name): None, _link(posixpath.basename(name)): None})
     unsure = _UNSURE if mention.unsure or mention.other is not None or mention.kind == "amends" else ""
     laws = [law for law in (mention.law, mention.other) if law is not None and law != UNNAMED]
-    names = [document.id if law == OWN else _ending(prefix(law)) if law[0] == LOOSE else law for law in laws]
+    names = [
+        name for law in laws for name in (_endings(law) if law.startswith(LOOSE) else [law or document.id])
+    ]
     return [f"{unsure}{name}:{unit}" for name in names for unit in _units(mention)]
 
 
@@ -67,9 +72,14 @@ def _block(series: str, block: int) -> str:
     return f"{series}{block}*"
 
 
+def _endings(loose: str) -> list[str]:
+    """A loose name is some run of its last words, so it is filed under the ending of each."""
+    words = loose[1:].split()
+    return list(dict.fromkeys(_ending(prefix("".join(words[first:]))) for first in range(len(words))))
+
+
 def _ending(name: str) -> str:
-    """All that is sure of a loose name: no title is shorter than two letters."""
-    return LOOSE + name[-2:]
+    return LOOSE + name[-_ENDING:]
 
 
 def _link(name: str) -> str:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from danseo.cli import following, passages, searching, semantic, upkeep
+from danseo.cli import compare, diff, evaluate, following, passages, searching, semantic, upkeep
 from danseo.cli.options import Command, shared
 from danseo.cli.output import warn
 from danseo.errors import DanseoError
@@ -31,7 +31,7 @@ def parser() -> argparse.ArgumentParser:
     shared(top)
     top.set_defaults(index=None, json=False)
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=Command)
-    for module in (searching, passages, following, semantic, upkeep):
+    for module in (searching, passages, following, diff, compare, evaluate, semantic, upkeep):
         module.register(commands)
     return top
 

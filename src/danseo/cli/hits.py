@@ -1,6 +1,7 @@
 """Passages and hits as people read them."""
 
 import re
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from danseo.cli.output import Styled, coloured, safe, say, style
@@ -44,20 +45,31 @@ def snippet(hit: "Hit") -> Styled:
 
 
 def print_hit(number: int, hit: "Hit") -> None:
-    print_heading(hit, f"{number}. ", f"  {hit.score:.3f}")
+    moved = "" if hit.mmr is None else f"  (was {hit.base_rank}, MMR {hit.mmr:.3f})"
+    print_heading(hit, f"{number}. ", f"  {hit.score:.3f}{moved}")
     say(_INDENT, snippet(hit))
     if where := place(hit):
         say(_INDENT, style(where, "dim"))
+    if hit.conflict.words:
+        say(_INDENT, style(f"conflict {hit.conflict.severity}: {', '.join(hit.conflict.words)}", "dim"))
+    for clash in hit.conflict.clashes:
+        say(_INDENT, style(f"says {clash.ours} where {clash.other} says {clash.theirs}", "bad"))
     for part in hit.explain or []:
         say(_INDENT, f"{part.share:5.0%} {part.score:7.3f}  {part.name}")
+
+
+def print_expansion(results: "Results") -> None:
+    for (source, origin), rules in groupby(results.expansion, lambda rule: (rule.source, rule.origin)):
+        say(style(f"{source} → {', '.join(rule.to for rule in rules)}  ({origin})", "dim"))
 
 
 def print_results(results: "Results") -> None:
     for number, hit in enumerate(results.hits, 1):
         print_hit(number, hit)
         say()
-    for rule in results.expansion:
-        say(style(f"{rule.source} → {rule.to}  ({rule.origin})", "dim"))
+    print_expansion(results)
+    for each in results.suggestions:
+        say(f"Nothing matches {each.word}. Did you mean ", style(each.suggestion, "bold"), "?")
     for field, counts in results.counts.items():
         say(style(field, "bold"))
         for value, count in counts.items():

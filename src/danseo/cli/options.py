@@ -57,16 +57,23 @@ def view(given: Arguments) -> dict[str, Any]:
 
 def add_search(parser: Command, k: int = 10) -> None:
     parser.add_argument("-k", type=int, default=k, help=f"how many hits (default: {k})")
-    parser.add_argument("--method", default="auto", help="auto (default), bm25 or tfidf")
+    parser.add_argument("--method", default="auto", help="auto (default), bm25, tfidf or lsa")
     parser.add_argument(
         "--where", metavar="F=V", action="append", help="only passages with this field; also != < <= > >="
     )
     parser.add_argument("--no-expand", dest="expand", action="store_false", help="add no synonyms")
+    parser.add_argument(
+        "--without", metavar="WORD", action="append", default=[], help="add nothing for WORD, or WORD>ADDED"
+    )
+    parser.add_argument(
+        "--mmr", metavar="LAMBDA", type=float, help="vary the hits: 1 not at all, 0.7 clearly"
+    )
     add_view(parser)
 
 
 def search(given: Arguments) -> dict[str, Any]:
-    return {name: getattr(given, name) for name in ("k", "method", "where", "expand")} | view(given)
+    names = ("k", "method", "where", "expand", "without", "mmr")
+    return {name: getattr(given, name) for name in names} | view(given) | {"progress": True}
 
 
 def opened(given: Arguments) -> "Index":

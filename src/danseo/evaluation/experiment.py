@@ -12,7 +12,7 @@ from danseo.errors import InputError
 from danseo.evaluation import measures
 from danseo.evaluation.labels import Labels, read_labels
 from danseo.evaluation.results import Evaluation, Outcome, Scores
-from danseo.evaluation.setting import Setting, parse
+from danseo.search.setting import Setting, parse
 from danseo.index import Index, PathName
 from danseo.ingest.queries import read_queries
 from danseo.progress import progress_bar

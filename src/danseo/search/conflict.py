@@ -4,12 +4,17 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import get_args
 
+import numpy as np
+
+from danseo import citations
+from danseo.citations.keys import EXCEPTING
 from danseo.model import Passage
 from danseo.search.clashes import Voice, clashes
 from danseo.search.conflict_signal import Clash, Conflict, Severity
 from danseo.search.indicators import indicators, provisos
-from danseo.search.references import incoming
+from danseo.search.references import catalog
 from danseo.store.view import View
+from danseo.text.keys import key
 
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 _NOT_STATUTE = ("section", "record")
@@ -52,4 +57,20 @@ def _exceptions(view: View) -> dict[int, list[str]]:
 
 def _excepted_by(view: View, rows: list[int]) -> dict[int, list[str]]:
     """The ids of the passages that make an exception to each of these."""
-    return {row: sorted({edge.source for edge in incoming(view, row, ["excepts"])}) for row in rows}
+    if not rows:
+        return {}
+    known, named = catalog(view), {view.layout.id(row): row for row in rows}
+    keys = {
+        each for name, row in named.items() for each in citations.keys_of(name, known.document(row), known)
+    }
+    citers = view.citing(np.fromiter((key(EXCEPTING + each) for each in keys), np.int64)).tolist()
+    found: dict[int, set[str]] = {row: set() for row in rows}
+    for citer, mentions in zip(citers, view.mentions(citers), strict=True):
+        for mention in mentions:
+            if mention.kind == "excepts" and not keys.isdisjoint(
+                citations.keys(mention, known.document(citer))
+            ):
+                for edge in citations.resolve(mention, known.read(citer), known):
+                    if edge.target in named:
+                        found[named[edge.target]].add(edge.source)
+    return {row: sorted(sources) for row, sources in found.items()}

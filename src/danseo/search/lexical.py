@@ -37,13 +37,20 @@ def bm25_idf(view: View, keys: Ints) -> Floats:
     return np.log((view.size + 1) / (view.frequencies(keys) + 0.5))
 
 
-def clauses(view: View, terms: dict[int, float], cosine: bool = False) -> Clauses:
-    keys = np.fromiter(terms, np.int64, len(terms))
-    weights = np.fromiter(terms.values(), np.float64, len(terms))
-    if cosine:
-        idf = view.smooth_idf(keys)
-        known = view.frequencies(keys) > 0
-        weights *= idf * idf / (np.linalg.norm((weights * idf)[known]) or np.linalg.norm(weights * idf) or 1)
-    else:
-        weights *= bm25_idf(view, keys) * (view.settings.k1 + 1)
+def plain(text: str, settings: Settings, cosine: bool = False) -> Clauses:
+    """A text's own terms, with their emphasis for weights."""
+    terms = emphasis(text, settings)
+    keys, weights = np.fromiter(terms, np.int64, len(terms)), np.fromiter(terms.values(), float, len(terms))
     return Clauses(keys, weights, np.zeros(len(keys), np.uint8), cosine)
+
+
+def weighed(view: View, query: Clauses) -> Clauses:
+    """The same clauses, with the view's IDF in their weights."""
+    keys, weights = query.keys, query.weights
+    if query.cosine:
+        idf = view.smooth_idf(keys)
+        vector = weights * idf
+        length = np.linalg.norm(vector[view.frequencies(keys) > 0]) or np.linalg.norm(vector) or 1
+        return query._replace(weights=vector * idf / length)
+    weights = weights * bm25_idf(view, keys) * (view.settings.k1 + 1)
+    return Clauses(keys, weights, query.opens, False, query.scopes)

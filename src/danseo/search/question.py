@@ -6,6 +6,7 @@ from danseo.arrays import Mask
 from danseo.search.conditions import Condition
 from danseo.search.operators import Operators
 from danseo.search.request import Request
+from danseo.search.results import Expansion
 from danseo.store.query import Clauses
 
 
@@ -14,4 +15,8 @@ class Question(NamedTuple):
     operators: Operators
     where: tuple[Condition, ...]
     eligible: Mask
+    unfiltered: bool
     clauses: Clauses
+    fired: list[Expansion]
+    groups: dict[str, slice]
+    """The clauses that expansion added for each stretch of the query."""

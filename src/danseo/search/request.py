@@ -11,7 +11,7 @@ from danseo.errors import InputError
 from danseo.settings import Limits
 from danseo.structure.dates import iso_date
 
-Method = Literal["auto", "bm25", "tfidf"]
+Method = Literal["auto", "bm25", "tfidf", "lsa"]
 
 
 class Request(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -25,11 +25,17 @@ class Request(Struct, kw_only=True, forbid_unknown_fields=True):
     groups: frozenset[str] | None = None
     """See only what these reader groups may. None sees everything."""
     expand: bool = True
+    without: frozenset[str] = frozenset()
+    """Expansions to switch off: `from` for all of a word's, or `from>to` for one."""
     operators: bool = True
     """Whether `"a phrase"` and `-word` are operators. If not, the query is taken literally."""
+    mmr: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """λ: 1 is the plain order, and less trades relevance for variety."""
     explain: bool = False
     counts: tuple[str, ...] = ()
     """Fields whose values are counted over all matching passages."""
+    progress: bool = False
+    """Show a progress bar if a model has to be fitted first."""
 
 
 def request(query: str, options: Mapping[str, Any], limits: Limits) -> Request:

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from danseo.model import Passage, Span
+from danseo.search.conflict_signal import Conflict
 
 
 class Share(Struct):
@@ -17,6 +18,10 @@ class Hit(Passage, kw_only=True):
     score: float
     highlights: list[Span]
     """Where the query's terms are in `text`."""
+    conflict: Conflict
+    base_rank: int | None = None
+    """With MMR: its rank before, and in `mmr` the value at which it was picked."""
+    mmr: float | None = None
     explain: list[Share] | None = None
 
 
@@ -28,10 +33,29 @@ class Expansion(Struct, frozen=True):
     origin: str
 
 
+class Suggestion(Struct, frozen=True):
+    """A word that matches nothing, and one like it that does."""
+
+    word: str
+    suggestion: str
+
+
 class Results(Struct):
     query: str
     hits: list[Hit]
     expansion: list[Expansion] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each field asked for, how many matching passages have each value."""
+
+
+class Comparison(Struct):
+    before: Results
+    after: Results
+    shared: list[str]
+    new: list[str]
+    lost: list[str]
+    drifted: list[str] = field(default_factory=list)
+    """New hits that expansion brought and that hardly match the original words."""
+    notes: list[str] = field(default_factory=list)

@@ -6,6 +6,7 @@ is built again, and one that cannot be written lasts as long as its caller holds
 
 import mmap
 import os
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -70,9 +71,17 @@ def write(path: Path, chunks: Iterable[bytes | memoryview], stamp: str = "") -> 
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
-        by_age = sorted(path.parent.iterdir(), key=lambda entry: (entry == path, entry.stat().st_mtime_ns))
+        by_age = sorted(
+            filter(_is_ours, path.parent.iterdir()),
+            key=lambda entry: (entry == path, entry.stat().st_mtime_ns),
+        )
         for entry in by_age[:-MOST_ENTRIES]:
             entry.unlink()
+
+
+def _is_ours(entry: Path) -> bool:
+    """An index can be put in a folder that has a `cache` of its own."""
+    return bool(re.fullmatch(r"[\w-]+-[0-9a-f]{32}|[0-9a-f]{32}\.partial", entry.name))
 
 
 def _audience(view: View) -> str:

@@ -30,10 +30,13 @@ class Layout:
         self._names: Ints = self.gather([part.segment.names for part in parts], np.int64)
         homes = [(held, each) for each in instruments for held in each.files]
         self._homes = sorted(homes, key=lambda home: home[0].first)
+        self.documents = [held for held, _ in self._homes]
         self._firsts = np.array([held.first for held, _ in self._homes], np.int64)
         self.live = self.stored.copy()
         """Rows of the chosen versions, each id once."""
         self._renamed: dict[int, str] = {}
+        self.printed: dict[int, int] = {}
+        """For a row whose text is from a file without pages, the same passage in a file with them."""
         self.clashes: list[str] = []
         for instrument in instruments:
             if instrument.loose or instrument.versions[1:] or instrument.current[1:]:
@@ -73,6 +76,10 @@ class Layout:
     def home(self, row: int) -> tuple[Held, Instrument]:
         return self._homes[int(self._firsts.searchsorted(self.passages[row], "right")) - 1]
 
+    def homes(self, rows: Ints) -> Ints:
+        """Each row's place in `documents`."""
+        return self._firsts.searchsorted(self.passages[rows], "right") - 1
+
     def rows_of(self, held: Held) -> Ints:
         """Its stored rows, in document order."""
         passages, rows = self._by_passage
@@ -110,6 +117,12 @@ class Layout:
         rows = np.concatenate(offered)
         preferred = rows[np.unique(self._names[rows], return_index=True)[1]]
         self.live[rows] = np.isin(self.passages[rows], self.passages[preferred])
+        for held, theirs in reversed(list(zip(instrument.current, offered, strict=False))):
+            if held.paged:
+                pages = dict(zip(self._names[theirs].tolist(), self.passages[theirs].tolist(), strict=True))
+                for row, name in zip(preferred.tolist(), self._names[preferred].tolist(), strict=True):
+                    if name in pages and pages[name] != self.passages[row]:
+                        self.printed[row] = pages[name]
 
     def _rename(self, instrument: Instrument) -> None:
         own = instrument.current[0].document.id

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from danseo.arrays import Floats, Ints, Small
+from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.jit import kernel
 from danseo.settings import Settings
 from danseo.store.listing import Listed
@@ -52,6 +52,18 @@ def _squares(postings: Postings, frequency: Floats, idf: Floats, squares: Floats
             if at + 1 == stop or entries[at + 1] >> TERM_SHIFT != term:
                 squares[row] += (tf * idf[term]) ** 2
                 tf = 0.0
+
+
+@kernel
+def add_filed(cited: Ints, citers: Small, live: Mask, keys: Ints, counts: Ints) -> None:
+    for n, key in enumerate(keys):
+        at, size = 0, len(cited)
+        while size:
+            half = size // 2
+            at, size = (at + half + 1, size - half - 1) if cited[at + half] < key else (at, half)
+        while at < len(cited) and cited[at] == key:
+            counts[n] += live[citers[at]]
+            at += 1
 
 
 class Part:

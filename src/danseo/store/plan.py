@@ -7,7 +7,7 @@ import numpy as np
 from danseo.arrays import Bytes, Floats, Ints, Small
 from danseo.jit import inner, kernel
 from danseo.store.postings import Postings
-from danseo.store.query import GROUP, SAME
+from danseo.store.query import GROUP, SAME, SCOPE_SHIFT
 from danseo.store.rows import TERM_SHIFT
 from danseo.store.table import probe
 
@@ -66,6 +66,7 @@ def score_row(
     query: Plan,
     weights: Floats,
     opens: Bytes,
+    scopes: Ints,
     frequency: Floats,
     saturation: float,
     norm: float,
@@ -78,13 +79,18 @@ def score_row(
         place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
         if place >= 0:
             tfs[place] += frequency[entry & 0xFF]
+    inside = 1
+    for at in range(len(scopes)):
+        if scopes[at, 1] <= postings.passages[row] <= scopes[at, 2]:
+            inside |= 1 << scopes[at, 0]
     # Summed in the query's order, so that equal rows score exactly alike in any segment.
     total = group = alternative = 0.0
     for at in range(len(weights)):
-        if opens[at] != SAME:
+        opening = opens[at] & (1 << SCOPE_SHIFT) - 1
+        if opening != SAME:
             group, alternative = max(group, alternative), 0.0
-            if opens[at] == GROUP:
+            if opening == GROUP:
                 total, group = total + group, 0.0
-        tf = tfs[query.places[at]]
+        tf = tfs[query.places[at]] * (inside >> (opens[at] >> SCOPE_SHIFT) & 1)
         alternative += weights[at] * (tf / (saturation * tf + norm))
     return total + max(group, alternative)

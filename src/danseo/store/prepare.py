@@ -1,20 +1,27 @@
 """Turns a document into what is stored of it. This needs no index, so it can run in any process."""
 
 import re
+from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
 
 from msgspec import Struct, msgpack, structs
 
 from danseo import citations
+from danseo.citations import Mention
+from danseo.citations.keys import EXCEPTING
+from danseo.citations.laws import SUBORDINATE
 from danseo.model import Document, Fields, Passage
 from danseo.structure.pieces import pieces
+from danseo.synonyms.mine import aliases, declared
 from danseo.text.keys import key
 
 _HANGUL = re.compile("[가-힣]")
 _DIVISION = re.compile(r"제\d+([편장])")
 _DIVISION_FIELDS = {"편": "part", "장": "chapter"}
 _HISTORY = re.compile(r"[<\[](?:개정|신설|전문개정|본조신설|제목개정)[^<>\[\]]{0,300}[>\]]")
+VOTE = 1
+"""Flipped in the key of an id, it gives the key under which other laws' citations are counted."""
 _SAMPLE = 400
 _encode = msgpack.Encoder().encode
 
@@ -28,6 +35,7 @@ class Stored(Struct, gc=False):
     """Addenda and repealed articles are kept apart: they rank only when asked for."""
     facet: bytes
     cites: list[int]
+    """The keys that it is filed under: of what it cites, and of the synonyms that it declares."""
     texts: list[str]
     """The body, title and context of each of its rows in turn."""
 
@@ -44,11 +52,17 @@ class Prepared(NamedTuple):
 def prepare(document: Document, link_records: bool) -> Prepared:
     """It fills in the passages' fields.
 
-    Records can cite only statutes, so in an index that has none their mentions are left to be found on demand.
+    Records can cite only statutes, so in an index that has none their mentions are found on demand.
     """
     linked = link_records or document.kind != "records"
-    found = citations.find(document) if linked else repeat(None)
+    found: Sequence[list[Mention] | None] = (
+        citations.find(document) if linked else [None] * len(document.passages)
+    )
     passages = list(map(_stored, document.passages, found, repeat(document)))
+    if document.aliases and (first := next((each for each in passages if not each.aside), None)):
+        first.cites = sorted({*first.cites, *(key(rule.filed_as) for rule in aliases(document))})
+    if document.kind == "statute":
+        _add_votes(passages, found, document)
     annexes = {local_id(p, document): p.title for p in document.passages if p.kind in ("annex", "form")}
     header = structs.replace(document, passages=[], annexes=document.annexes | annexes)
     paged = any(passage.source.page for passage in document.passages)
@@ -59,7 +73,7 @@ def local_id(passage: Passage, document: Document) -> str:
     return passage.id[len(document.id) + 1 :]
 
 
-def _stored(passage: Passage, mentions: list[citations.Mention] | None, document: Document) -> Stored:
+def _stored(passage: Passage, mentions: list[Mention] | None, document: Document) -> Stored:
     passage.fields = _derived(passage, document) | document.fields | passage.fields
     title, context, bodies = passage.title, "", pieces(passage)
     if document.kind != "records":
@@ -68,6 +82,9 @@ def _stored(passage: Passage, mentions: list[citations.Mention] | None, document
         title = f"{local_id(passage, document).rpartition(':')[2]} {title}"
         bodies = [_HISTORY.sub("", body) for body in bodies]
     cites = {name for mention in mentions or () for name in citations.keys(mention, document)}
+    excepting = (mention for mention in mentions or () if mention.kind == "excepts")
+    cites |= {EXCEPTING + name for mention in excepting for name in citations.keys(mention, document)}
+    cites |= {rule.filed_as for rule in declared(passage)}
     return Stored(
         passage.id,
         _encode(passage),
@@ -77,6 +94,23 @@ def _stored(passage: Passage, mentions: list[citations.Mention] | None, document
         sorted(map(key, cites)),
         [text for body in bodies for text in (body, title, context)],
     )
+
+
+def family(statute: str) -> str:
+    """The id of the Act that a decree or rule implements, going by its own id."""
+    return SUBORDINATE.sub("", statute)
+
+
+def _add_votes(passages: list[Stored], found: Sequence[list[Mention] | None], document: Document) -> None:
+    """File one vote for each other law that a statute cites, and one for each article of it."""
+    own = family(document.id)
+    voted: set[str] = set()
+    for stored, mentions in zip(passages, found, strict=True):
+        for mention in () if stored.aside else mentions or ():
+            if mention.law[:1].isalnum() and not mention.unsure and family(mention.law) != own:
+                votes = {mention.law, f"{mention.law}:{mention.unit}"} - voted
+                stored.cites += [key(name) ^ VOTE for name in sorted(votes)]
+                voted |= votes
 
 
 def _derived(passage: Passage, document: Document) -> Fields:

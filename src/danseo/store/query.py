@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from danseo.arrays import Bytes, Floats, Ints
 
 SAME, ALTERNATIVE, GROUP = range(3)
+SCOPE_SHIFT = 2
+MOST_SCOPES = 32
 MOST_CLAUSES = 30_000
 """Score bounds are 16-bit, and each clause needs room to round up in."""
 
@@ -16,6 +20,11 @@ class Clauses(NamedTuple):
     keys: Ints
     weights: Floats
     opens: Bytes
-    """Whether a clause goes on in the `SAME` alternative, or opens an `ALTERNATIVE` or a `GROUP`."""
+    """Whether a clause goes on in the `SAME` alternative, or opens an `ALTERNATIVE` or a `GROUP`.
+
+    Above `SCOPE_SHIFT` is the number of its scope, or 0 if it counts everywhere.
+    """
     cosine: bool = False
     """A term scores weight * tf / |row| if set, else BM25's weight * tf / (tf + norm)."""
+    scopes: Ints = np.empty((0, 3), np.int64)
+    """The number of a scope, and the first and last passage of a document that lies in it."""

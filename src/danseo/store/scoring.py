@@ -159,6 +159,7 @@ def top(
     weights: Floats,
     opens: Bytes,
     cosine: bool,
+    scopes: Ints,
     k: int,
     floor: float,
     base: int,
@@ -222,7 +223,7 @@ def top(
             row, score = first, 0.0
             while row < len(passages) and passages[row] == passages[first]:
                 piece = score_row(
-                    postings, row, query, weights, opens, frequency, 1.0 - cosine, norms[row], tfs
+                    postings, row, query, weights, opens, scopes, frequency, 1.0 - cosine, norms[row], tfs
                 )
                 score = max(score, piece)
                 field.waiting[row // BLOCK] &= ~(1 << row % BLOCK)

@@ -87,7 +87,8 @@ def _age(held: Held) -> tuple[str, str]:
 def _arrange(shown: str, files: list[Held], today: str, as_of: str | None) -> Instrument:
     loose = [held for held in files if held.annexes_only]
     by_age: dict[tuple[str, str], list[Held]] = defaultdict(list)
-    for held in sorted(files, key=lambda held: (_age(held), not held.paged, held.path)):
+    # The Open API and its Markdown have the exact text. A PDF has lost its tables and some of its spaces.
+    for held in sorted(files, key=lambda held: (_age(held), not held.document.law_id, held.paged, held.path)):
         if not held.annexes_only:
             by_age[_age(held)].append(held)
     if not by_age:

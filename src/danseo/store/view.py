@@ -19,7 +19,7 @@ from danseo.model import Passage
 from danseo.settings import Settings
 from danseo.store.columns import Columns
 from danseo.store.layout import Layout
-from danseo.store.part import Part
+from danseo.store.part import Part, add_filed
 from danseo.store.plan import add_frequencies
 from danseo.store.postings import weighted_lengths
 from danseo.store.query import MOST_CLAUSES, Clauses
@@ -173,6 +173,26 @@ class View:
             return rows
         return np.repeat(np.logical_or.reduceat(rows, starts), np.diff(starts, append=len(rows)))
 
+    @cached_property
+    def title_lengths(self) -> Small:
+        return self.layout.gather([part.segment.lengths[:, 1] for part in self.parts], np.int32)
+
+    def filed_under(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The keys that these passages are filed under, and for each the passage's place in `rows`."""
+        places, keys = [_NO_ROWS], [_NO_ROWS]
+        for part, inside in self.split(rows):
+            cites = part.segment.cites.take(rows[inside] - part.base)
+            places.append(np.repeat(inside, cites.sizes))
+            keys.append(cites.values)
+        return np.concatenate(places), np.concatenate(keys)
+
+    def count_filed(self, keys: Ints) -> Ints:
+        """How many main passages are filed under each of these keys."""
+        counts = np.zeros(len(keys), np.int64)
+        for part in self._main_parts:
+            add_filed(part.segment.cited, part.segment.citers, part.live, keys, counts)
+        return counts
+
     def citing(self, keys: Ints) -> Ints:
         """The live passages with a mention that is filed under one of these keys."""
         found = [np.empty(0, np.int64)]
@@ -192,6 +212,8 @@ class View:
         passages = list(map(_decode_passage, bodies))
         for passage, row in zip(passages, rows, strict=True):
             passage.id = self.layout.id(row)
+            if printed := self.layout.printed.get(row):
+                passage.source = _decode_passage(self._snapshot.read("body", [printed])[0]).source
         return passages
 
     def mentions(self, rows: Sequence[int]) -> list[list[Mention]]:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
+import Stemmer
 from msgspec import Struct
 
 from danseo.text.keys import bigram, key
 from danseo.text.korean import Morpheme, morpheme, morphemes
 from danseo.text.stop import ENGLISH, KOREAN, PARTICLES
 from danseo.text.words import WORD, normalise
+
+stem: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
 _LETTER = rf"[^\W\d_가-힣{_IDEOGRAPHS}]"
@@ -44,14 +47,6 @@ class Word(Struct, frozen=True, gc=False):
             if part.term:
                 tokens.append((part.term, part.keys[0], end - part.length, end))
         return tokens
-
-
-@cache
-def _stemmer() -> Callable[[str], str]:
-    import Stemmer
-
-    stem: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
-    return stem
 
 
 def _joined(parts: list[Morpheme]) -> Word:
@@ -105,7 +100,7 @@ def _run(kind: str | None, run: str, after: str) -> Word:
         case "ideographs":
             return _joined([morpheme(sign, sign, nominal=True) for sign in run])
         case "letters":
-            return _nothing(run) if run in ENGLISH else _single(_stemmer()(run), run)
+            return _nothing(run) if run in ENGLISH else _single(stem(run), run)
         case "symbols":
             return _nothing(run)
         case _:

@@ -13,7 +13,9 @@ from danseo.settings import Settings
 
 _Target = TypeVar("_Target", bound=Struct)
 _NEXT = re.compile(r",(?=[\w .-]+=)")  # any other comma is part of a value, as in where=kind=annex,form
-_OPTIONS = [name for name in Request.__struct_fields__ if name not in ("query", "k", "explain", "counts")]
+_OPTIONS = [
+    name for name in Request.__struct_fields__ if name not in ("query", "k", "explain", "counts", "progress")
+]
 
 
 class Setting(NamedTuple):
@@ -58,7 +60,7 @@ def _changed(target: _Target, path: str, values: list[str]) -> _Target:
         raise InputError(f"there is no setting {path!r}")
     if isinstance(held, Struct) and dot:
         return structs.replace(target, **{name: _changed(held, rest, values)})
-    several = isinstance(held, tuple) or name in ("where", "groups")
+    several = isinstance(held, tuple) or name in ("where", "groups", "without")
     try:
         value = msgspec.convert(values if several else values[-1], types[name], strict=False)
     except msgspec.ValidationError as error:

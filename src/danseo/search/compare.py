@@ -1,0 +1,59 @@
+"""Two searches side by side."""
+
+import numpy as np
+from msgspec import structs
+
+from danseo.search import lexical, pipeline
+from danseo.search.request import Request
+from danseo.search.results import Comparison, Results
+from danseo.store.view import View
+from danseo.text.keys import BIGRAM_LIMIT
+
+_LEAST_COVER = 0.2
+"""A hit that has less than this of the query's own words, by IDF, is there on added words alone."""
+
+
+def compare(before: tuple[View, Request], after: tuple[View, Request]) -> Comparison:
+    comparison = _side_by_side(pipeline.search(*before), pipeline.search(*after))
+    if after[1].expand and not before[1].expand:
+        comparison.drifted = _drifted(*after, comparison.new)
+    if 2 * len(comparison.drifted) > len(comparison.new):
+        comparison.notes.append(
+            f"Drift: {len(comparison.drifted)} of the {len(comparison.new)} new hits hardly match the "
+            "original words. Check that the added words mean what was asked."
+        )
+    return comparison
+
+
+def late_filter(view: View, request: Request) -> Comparison:
+    """What is left if the filter is applied to the top k, beside what filtering first gives."""
+    unfiltered = pipeline.search(view, structs.replace(request, where=None))
+    eligible = pipeline.prepare(view, request).eligible
+    unfiltered.hits = [hit for hit in unfiltered.hits if eligible[view.layout.find(hit.id)]]
+    comparison = _side_by_side(unfiltered, pipeline.search(view, request))
+    comparison.notes.append(
+        f"Filtering after the top {request.k} would have lost {len(comparison.new)} hits."
+    )
+    return comparison
+
+
+def _side_by_side(before: Results, after: Results) -> Comparison:
+    earlier, later = [hit.id for hit in before.hits], [hit.id for hit in after.hits]
+    both = set(earlier) & set(later)
+    return Comparison(
+        before,
+        after,
+        shared=[name for name in later if name in both],
+        new=[name for name in later if name not in both],
+        lost=[name for name in earlier if name not in both],
+    )
+
+
+def _drifted(view: View, request: Request, ids: list[str]) -> list[str]:
+    own = pipeline.prepare(view, structs.replace(request, expand=False)).clauses.keys
+    own = own[own >= BIGRAM_LIMIT]
+    idf, cover = lexical.bm25_idf(view, own), np.zeros(len(ids))
+    rows = np.array([view.layout.find(name) for name in ids], np.int64)
+    for term, weight in zip(own.tolist(), idf.tolist(), strict=True):
+        cover += weight * view.whole(view.having([term]))[rows]
+    return [name for name, part in zip(ids, cover, strict=True) if part < _LEAST_COVER * idf.sum()]

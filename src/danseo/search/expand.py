@@ -1,0 +1,217 @@
+"""Chooses the words that are added to a query, and weighs them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from math import sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from danseo.errors import InputError, UnreadableError
+from danseo.search import lexical
+from danseo.search.results import Expansion
+from danseo.store.listing import Held
+from danseo.store.query import ALTERNATIVE, GROUP, MOST_SCOPES, SCOPE_SHIFT, Clauses
+from danseo.store.view import View
+from danseo.synonyms import mine, rules
+from danseo.synonyms.match import Lattice, Match
+from danseo.synonyms.rules import Rule, Thesaurus, form_key
+from danseo.text.keys import BIGRAM_LIMIT, key
+from danseo.text.words import normalise
+
+_MOST_ALTERNATIVES = 8
+_MOST_GROUPS = 64
+_GENERIC = 6
+"""A word that more passages than this give a meaning of their own, such as 위원회, has none to add."""
+_LATER = 0.9
+"""A rule lists its best target first."""
+_LOCAL = 0.5
+"""A short name or a definition is a weaker hint than a synonym."""
+_ABSENT = 0.9
+"""How far towards full weight a word's alternatives go if the index lacks the word itself."""
+
+
+class Added(NamedTuple):
+    rule: Expansion
+    scope: tuple[Held, ...] = ()
+    """The documents in which it counts, if not all."""
+    weight: float = 1.0
+
+
+class Expanded(NamedTuple):
+    clauses: Clauses
+    fired: list[Expansion]
+    groups: dict[str, slice]
+    """The clauses that were added for each stretch of the query."""
+
+
+def expand(view: View, text: str, own: Clauses, without: frozenset[str]) -> Expanded:
+    """Add to `own` one group of alternatives for each stretch of the query that a rule matches."""
+    lattice = Lattice(text)
+    offers: dict[tuple[int, int], list[Added]] = defaultdict(list)
+    for thesaurus in _thesauri(view, text):
+        for match, fired in _longest(_written(lattice, thesaurus)):
+            offers[match[:2]] += fired
+    for match, fired in _longest(_mined(view, lattice)):
+        offers[match[:2]] += fired
+    groups: dict[str, dict[str, Added]] = {}
+    for span in sorted(offers)[:_MOST_GROUPS]:
+        for added in offers[span]:
+            source, target = added.rule.source, added.rule.to
+            if source not in without and f"{source}>{target}" not in without:
+                groups.setdefault(source, {}).setdefault(target, added)
+    return _weighed(view, own, {source: list(group.values()) for source, group in groups.items()})
+
+
+def _thesauri(view: View, text: str) -> Iterator[Thesaurus[Rule]]:
+    for name in view.settings.synonyms:
+        try:
+            stat = Path(name).stat()
+            yield _read(name, stat.st_mtime_ns, stat.st_size)
+        except (OSError, UnreadableError) as error:
+            raise InputError(
+                f"cannot read the synonyms in {name}: {getattr(error, 'strerror', error)}"
+            ) from None
+    if view.settings.lexicon:
+        yield rules.lexicon(any(sign < "\u1100" and sign.isalnum() for sign in normalise(text)))
+
+
+@lru_cache(maxsize=16)
+def _read(name: str, *stamp: int) -> Thesaurus[Rule]:
+    from danseo.readers.decode import decode
+
+    path = Path(name)
+    return rules.thesaurus(rules.parse(decode(path.read_bytes()), f"file:{path.name}"))
+
+
+def _written(lattice: Lattice, thesaurus: Thesaurus[Rule]) -> Iterator[tuple[Match, list[Added]]]:
+    for match in lattice.find(thesaurus):
+        source = lattice.text(match.start, match.end)
+        fitting = [rule for rule in thesaurus.entries[match.key] if _in_context(lattice, match, rule)]
+        if source.isascii():  # customer and customs share a stem, but not a rule
+            fitting = [rule for rule in fitting if _spells(rule, source)] or fitting
+        fitting.sort(key=lambda rule: not rule.context)
+        if fitting:
+            yield (
+                match,
+                [
+                    Added(Expansion(source, target, rule.origin), (), _LATER ** min(place, 2))
+                    for rule in fitting
+                    for place, target in enumerate(each for each in rule.targets if each.lower() != source)
+                ],
+            )
+
+
+def _spells(rule: Rule, source: str) -> bool:
+    return any(form.lower() in (source, source.removesuffix("s")) for form in rule.forms)
+
+
+def _in_context(lattice: Lattice, match: Match, rule: Rule) -> bool:
+    if not rule.context:
+        return True
+    return any(
+        each.end <= match.start or each.start >= match.end for each in lattice.find(_context(*rule.context))
+    )
+
+
+@lru_cache(maxsize=1024)
+def _context(*words: str) -> Thesaurus[str]:
+    return Thesaurus((form_key(word), word) for word in words)
+
+
+def _mined(view: View, lattice: Lattice) -> Iterator[tuple[Match, list[Added]]]:
+    spans = lattice.spans(mine.LONGEST_KEY)
+    names = [scope + span.key for span in spans for scope in (mine.LOCAL, mine.GLOBAL)]
+    counts = view.count_filed(np.fromiter(map(key, names), np.int64, len(names)))
+    for at in np.flatnonzero(counts).tolist():
+        match = spans[at // 2]
+        if at % 2 or counts[at] <= _GENERIC:
+            source = lattice.text(match.start, match.end)
+            declared = view.derived(_declarations)(names[at])
+            yield (
+                match,
+                [
+                    Added(Expansion(source, to, origin), files, _LOCAL if files else 1)
+                    for to, origin, files in declared
+                ],
+            )
+
+
+def _declarations(view: View) -> Callable[[str], list[tuple[str, str, tuple[Held, ...]]]]:
+    @lru_cache(maxsize=1 << 14)
+    def declarations(name: str) -> list[tuple[str, str, tuple[Held, ...]]]:
+        """The target, origin and scope of each rule that is filed under a name, the commonest first."""
+        rows = view.citing(np.array([key(name)]))
+        first = sorted(rows[view.main[rows]].tolist(), key=view.layout.id)[:_GENERIC]
+        found: dict[mine.Mined, list[tuple[str, Held]]] = defaultdict(list)
+        for row, passage in zip(first, view.passages(first), strict=True):
+            held = view.layout.home(row)[0]
+            for rule in {*mine.declared(passage), *mine.aliases(held.document)}:
+                if rule.filed_as == name:
+                    found[rule].append((passage.id, held))
+        return [
+            (rule.target, f"{rule.kind}:{places[0][0]}", tuple(held for _, held in places if rule.local))
+            for rule, places in sorted(found.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+        ]
+
+    return declarations
+
+
+def _longest(found: Iterator[tuple[Match, list[Added]]]) -> Iterator[tuple[Match, list[Added]]]:
+    """A match inside a longer one does not fire: `car seat` is not about cars."""
+    reach, last = 0, None
+    for match, fired in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end, pair[0].key)):
+        if match.end > reach or match[:2] == last:
+            reach, last = match.end, match[:2]
+            yield match, fired
+
+
+def _weighed(view: View, own: Clauses, groups: dict[str, list[Added]]) -> Expanded:
+    settings, typed = view.settings, set(own.keys.tolist())
+    phrases = {
+        added.rule.to: _phrase(added.rule.to, settings) for group in groups.values() for added in group
+    }
+    phrases |= {source: _phrase(source, settings) for source in groups}
+    asked = np.fromiter({term for phrase in phrases.values() for term in phrase}, np.int64)
+    known = set(asked[view.frequencies(asked) > 0].tolist())
+    terms: list[tuple[int, float, int]] = []
+    scopes: list[tuple[int, int, int]] = []
+    fired, places, scoped = [], {}, 0
+    for source, group in groups.items():
+        weight = settings.expansion_weight
+        if not known.issuperset(phrases[source]):
+            weight += (1 - weight) * _ABSENT
+        start, alternatives = len(terms), 0
+        for added in group:
+            phrase = phrases[added.rule.to]
+            words = [term for term in phrase if term >= BIGRAM_LIMIT]
+            new = [term for term in phrase if term in known and term not in typed]
+            if not new or not known.issuperset(words) or (added.scope and scoped + 1 == MOST_SCOPES):
+                continue
+            scoped += bool(added.scope)
+            scopes += [(scoped, held.first, held.last) for held in added.scope]
+            scope = scoped << SCOPE_SHIFT if added.scope else 0
+            share = weight * added.weight / sqrt(len(words) or 1)
+            opening = ALTERNATIVE if alternatives else GROUP
+            terms += [(term, share * phrase[term], scope | opening * (term == new[0])) for term in new]
+            fired.append(added.rule)
+            if (alternatives := alternatives + 1) == _MOST_ALTERNATIVES:
+                break
+        if alternatives:
+            places[source] = slice(len(own.keys) + start, len(own.keys) + len(terms))
+    if not terms:
+        return Expanded(own, [], {})
+    keys, weights, opens = (np.array(column) for column in zip(*terms, strict=True))
+    clauses = Clauses(
+        np.concatenate([own.keys, keys]),
+        np.concatenate([own.weights, weights]),
+        np.concatenate([own.opens, opens.astype(np.uint8)]),
+        own.cosine,
+        np.array(scopes, np.int64).reshape(-1, 3),
+    )
+    return Expanded(clauses, fired, places)
+
+
+_phrase = lru_cache(maxsize=1 << 14)(lexical.emphasis)

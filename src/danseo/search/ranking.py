@@ -1,0 +1,105 @@
+"""Puts the eligible passages in order, by whichever method was asked for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from danseo.arrays import Floats, Ints
+from danseo.search import signals
+from danseo.search.operators import Phrases
+from danseo.search.question import Question
+from danseo.search.references import cited_rows
+from danseo.store.view import Ranking, View
+
+CITED = "cited in the query"
+_BATCH = 32
+
+
+class Ranked(NamedTuple):
+    ranking: Ranking
+    boosts: dict[int, dict[str, float]]
+    """By row, what each signal added to the score of the words. Worked out only to be explained."""
+    picks: list[tuple[int, float]]
+    """With MMR, each hit's earlier place and its MMR value."""
+
+
+def ranked(view: View, question: Question) -> Ranked:
+    request = question.request
+    if request.mmr is None:
+        return _by_score(view, question, request.k)
+    from danseo.search import mmr
+
+    ranking, boosts, _ = _by_score(view, question, mmr.depth(view, request.k))
+    picks = mmr.diversify(view, ranking, request.mmr, request.k, request.method == "lsa", request.progress)
+    return Ranked([ranking[place] for place, _ in picks], boosts, picks)
+
+
+def _by_score(view: View, question: Question, k: int) -> Ranked:
+    if question.request.method != "auto":
+        return Ranked(view.ranking(*candidates(view, question, k), k), {}, [])
+    rows, plain = candidates(view, question, max(k, signals.DEPTH))
+    gains = signals.measure(view, question, rows, plain) * signals.weights(view)
+    scores = plain * np.exp(gains.sum(axis=1))
+    ranking = view.ranking(rows, scores, k)
+    if cited := _cited(view, question):
+        # Above anything that signals could make of the best match, and in the order of mention.
+        matches = view.candidates(question.clauses, 1, view.main)[1]
+        ceiling = float(max(2 * matches.max(initial=1), scores.max(initial=0)))
+        first = {row: (ceiling * (1 + 1 / (1 + n)), view.layout.id(row), row) for n, row in cited}
+        ranking = [*first.values(), *(hit for hit in ranking if hit[2] not in first)][:k]
+    if not question.request.explain:
+        return Ranked(ranking, {}, [])
+    places = {row: at for at, row in enumerate(rows.tolist())}
+    boosts: dict[int, dict[str, float]] = {}
+    for score, _, row in ranking:
+        boosts[row], reached = {}, 0.0
+        if (at := places.get(row)) is not None:
+            reached, total = float(scores[at]), gains[at].sum()
+            each = gains[at] * ((reached - plain[at]) / total if total else 0)
+            boosts[row] = {
+                name: gain for name, gain in zip(signals.NAMES, each.tolist(), strict=True) if gain
+            }
+        if score != reached:
+            boosts[row][CITED] = score - reached
+    return Ranked(ranking, boosts, [])
+
+
+def _cited(view: View, question: Question) -> list[tuple[int, int]]:
+    """The articles that the query cites and that may be hits, each with its place among all that it cites."""
+    cited = list(enumerate(cited_rows(view, question.operators.text)))
+    if question.where or question.operators.present:
+        cited = [(n, row) for n, row in cited if question.eligible[row]]
+        phrases = Phrases(question.operators)
+        cited = [(n, row) for n, row in cited if phrases.allow(view.passages([row])[0])]
+    return cited
+
+
+def candidates(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
+    """The k best by their words, and all that tie with the last, in no order."""
+    if not (question.operators.required or question.operators.excluded_phrases):
+        return _matches(view, question, k)
+    phrases, depth = Phrases(question.operators), 4 * k
+    verdicts: dict[int, bool] = {}
+    while True:
+        rows, scores = _matches(view, question, depth)
+        order = np.argsort(-scores).tolist()
+        passed: list[int] = []
+        for start in range(0, len(order), _BATCH):
+            batch = order[start : start + _BATCH]
+            if len(passed) >= k and scores[batch[0]] < scores[passed[k - 1]]:
+                break
+            new = [row for row in rows[batch].tolist() if row not in verdicts]
+            verdicts.update(zip(new, map(phrases.allow, view.passages(new)), strict=True))
+            passed += [at for at in batch if verdicts[rows[at]]]
+        if len(passed) >= k or len(rows) < depth:
+            passed = [at for at in passed if scores[at] >= scores[passed[:k][-1]]]
+            return rows[passed], scores[passed]
+        depth *= 8
+
+
+def _matches(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
+    if question.request.method == "lsa":
+        from danseo.search import lsa
+
+        return lsa.candidates(view, question.clauses, k, question.eligible, question.request.progress)
+    return view.candidates(question.clauses, k, question.eligible)

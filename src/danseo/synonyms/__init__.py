@@ -1,0 +1,1 @@
+"""Rules that add words to a query: read from files, mined from documents, and matched."""

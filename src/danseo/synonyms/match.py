@@ -1,0 +1,109 @@
+"""Finds the forms of rules in a query, however they are inflected or spaced."""
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from danseo.synonyms.rules import Thesaurus
+from danseo.text.terms import analyse, stem
+from danseo.text.words import WORD, normalise
+
+_PARTICLE = re.compile(
+    r"(?<=..)(?:이?(?:랑|나|라도|란|면|야|요|라고)|인[데가지]요?|[은는이가을를의도만와과]|(?:으?로|에[서게]?|한테)[는도]?|까지|부터)$"
+)
+_LIGHT_VERB = tuple("하한할함합해했되된될됨됩돼됐")
+_MOST_SKIPPED = 4
+
+
+class _Step(NamedTuple):
+    """One reading of the text from some place on."""
+
+    key: str
+    end: int
+    opens: bool
+    """Whether a form may start with it."""
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    key: str
+
+
+@lru_cache(maxsize=1 << 14)
+def _readings(raw: str) -> tuple[str, dict[int, list[_Step]]]:
+    """A word's normal form, and the steps that lead through it. A step with no key skips a particle."""
+    word, steps, at = normalise(raw), {}, 0
+    for part in analyse(raw).parts:
+        end, surface = at + part.length, word[at : at + part.length]
+        if surface.isascii():
+            here = [_Step(part.term or (stem(surface) if surface.isalpha() else ""), end, True)]
+        else:
+            here = [_Step(surface, end, at == 0 or bool(part.head))]
+            if part.term and not part.head:
+                here.append(_Step(part.term + "다", end, True))
+            elif not part.head and surface.startswith(_LIGHT_VERB):
+                here.append(_Step("하다" if surface[0] in _LIGHT_VERB[:7] else "되다", end, False))
+        steps[at] = here if part.term else [*here, _Step("", end, False)]
+        at = end
+    # The analysis may cut across the end of a word that it does not know.
+    if (particle := _PARTICLE.search(word.rstrip(".,"))) and particle.start() not in steps:
+        steps[0].append(_Step(word[: particle.start()], len(word), True))
+    return word, steps
+
+
+class Lattice:
+    """Every reading of a query. Places count in its words' normal forms, end to end."""
+
+    def __init__(self, query: str) -> None:
+        self._words: list[tuple[int, str]] = []
+        self._steps: dict[int, list[tuple[str, int, bool]]] = {}
+        base = 0
+        for raw in WORD.findall(query):
+            word, steps = _readings(raw)
+            self._words.append((base, word))
+            for at, here in steps.items():
+                self._steps[base + at] = [(key, base + end, opens) for key, end, opens in here]
+            base += len(word)
+        self._starts = {start for start, _ in self._words}
+
+    def find(self, thesaurus: Thesaurus[Any]) -> list[Match]:
+        """Every match, overlapping or not."""
+        found = []
+        for start, first in self._steps.items():
+            paths = [(key, end, 0) for key, end, opens in first if opens and key and thesaurus.continues(key)]
+            while paths:
+                key, end, skipped = paths.pop()
+                if not skipped and key in thesaurus.entries and self._stands_alone(start, end, key):
+                    found.append(Match(start, end, key))
+                for more, further, _ in self._steps.get(end, ()):
+                    if not more:
+                        paths += [(key, further, skipped + 1)] * (skipped < _MOST_SKIPPED)
+                    elif thesaurus.continues(key + more):
+                        paths.append((key + more, further, 0))
+        return found
+
+    def spans(self, longest: int) -> list[Match]:
+        """Every stretch as it is written, for forms that are too many to hold in a `Thesaurus`."""
+        found = []
+        for start, steps in self._steps.items():
+            if not (steps[0][0] and steps[0][2]):
+                continue
+            found += [Match(start, end, key) for key, end, opens in steps[1:] if opens]
+            key, end = "", start
+            while (more := self._steps.get(end)) and len(key := key + more[0][0]) <= longest:
+                end = more[0][1]
+                if more[-1][0]:  # no name ends with a particle
+                    found.append(Match(start, end, key))
+        return found
+
+    def _stands_alone(self, start: int, end: int, key: str) -> bool:
+        """One syllable of a longer noun means nothing."""
+        if len(key) > 1:
+            return True
+        ends = end in self._starts or end not in self._steps or not self._steps[end][-1][0]
+        return start in self._starts and ends
+
+    def text(self, start: int, end: int) -> str:
+        parts = (word[max(start - at, 0) : max(end - at, 0)] for at, word in self._words)
+        return " ".join(filter(None, parts))

@@ -1,0 +1,102 @@
+"""Rules in Solr's synonym format, with one addition: `@` and the words of a context."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from danseo.errors import InputError
+from danseo.text.terms import stem
+from danseo.text.words import normalise
+
+_Entry = TypeVar("_Entry")
+_is_plain = re.compile("[가-힣 ]+").fullmatch
+_RUNS = re.compile(r"([a-z][a-z\d]*+(?![+#]))|\.net|[a-z]\+\+|[a-z]#|\d+(?:\.\d+)*|[^\W_ᆞ]")
+_ESCAPED = re.compile(r"\\(.)")
+_HIDDEN = 0xF0000  # escaped characters wait in a private plane while the line is split
+
+
+class Rule(Struct, frozen=True, gc=False):
+    forms: list[str]
+    """What triggers it."""
+    targets: list[str]
+    context: list[str]
+    """If any, one of them must be in the query too."""
+    origin: str
+
+
+class Thesaurus(Generic[_Entry]):
+    """Entries by the keys of their forms."""
+
+    def __init__(self, entries: Iterable[tuple[str, _Entry]]) -> None:
+        self.entries: dict[str, list[_Entry]] = defaultdict(list)
+        for key, entry in entries:
+            self.entries[key].append(entry)
+        self.entries = dict(self.entries)
+        self._keys = [*sorted(self.entries), "\U0010ffff"]
+
+    def continues(self, key: str) -> bool:
+        """Whether any form starts like this."""
+        return self._keys[bisect_left(self._keys, key)].startswith(key)
+
+
+def form_key(form: str) -> str:
+    """A form as it is compared: without spaces, and with English stemmed.
+
+    Korean is left as written, since MeCab cuts slang and bare dictionary forms unreliably.
+    """
+    if _is_plain(form):
+        return form.replace(" ", "")
+    return "".join([stem(run[1]) if run[1] else run[0] for run in _RUNS.finditer(normalise(form))])
+
+
+def parse(text: str, name: str) -> Iterator[Rule]:
+    for number, line in enumerate(text.splitlines(), 1):
+        line = line.strip()
+        if not line or line[0] == "#":
+            continue
+        hidden = (
+            _ESCAPED.sub(lambda found: chr(_HIDDEN + ord(found[1]) % 0xFFFE), line) if "\\" in line else line
+        )
+        body, _, context = hidden.partition(" @ ")
+        sides = [_phrases(side, hidden is not line) for side in body.split("=>")]
+        if len(sides) > 2 or not all(sides) or (len(sides) == 1 and len(sides[0]) == 1):
+            raise InputError(f"{name}, line {number}: write `a, b, c` or `a, b => c`, not {line!r}")
+        yield Rule(sides[0], sides[-1], _phrases(context, hidden is not line) if context else [], name)
+
+
+def _phrases(side: str, escaped: bool) -> list[str]:
+    phrases = [phrase for part in side.split(",") if (phrase := part.strip())]
+    if escaped:
+        return ["".join(chr(ord(c) - _HIDDEN) if ord(c) >= _HIDDEN else c for c in each) for each in phrases]
+    return phrases
+
+
+def thesaurus(rules: Iterable[Rule], latin: bool = True) -> Thesaurus[Rule]:
+    """Without `latin`, forms that no Korean query can match are left out, which spares stemming them."""
+    return Thesaurus(
+        (key, rule)
+        for rule in rules
+        for form in rule.forms
+        if (latin or not form.isascii()) and (key := form_key(form))
+    )
+
+
+@cache
+def _built_in() -> list[Rule]:
+    topics = sorted(files(__package__).joinpath("lexicon").iterdir(), key=lambda topic: topic.name)
+    return [
+        rule
+        for topic in topics
+        for rule in parse(topic.read_text("utf-8"), f"lexicon:{topic.name.removesuffix('.txt')}")
+    ]
+
+
+@cache
+def lexicon(latin: bool) -> Thesaurus[Rule]:
+    return thesaurus(_built_in(), latin)

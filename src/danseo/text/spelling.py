@@ -1,0 +1,55 @@
+"""What a mistyped word may have been."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+_FIRST, _MEDIALS, _FINALS = 0xAC00, 21, 28
+# The keys of the standard two-set keyboard, in the order in which Unicode numbers the jamo.
+_INITIAL_KEYS = "r R s e E f a q Q t T d w W c z x v g".split()  # noqa: SIM905
+_MEDIAL_KEYS = "k o i O j p u P h hk ho hl y n nj np nl b m ml l".split()  # noqa: SIM905
+_FINAL_KEYS = ["", *"r R rt s sw sg e f fr fa fq ft fx fv fg a q qt t T d w c z x v g".split()]  # noqa: SIM905
+
+
+def _any_of(keys: list[str]) -> str:
+    return "|".join(sorted(keys, key=len, reverse=True))
+
+
+# A consonant before a vowel starts the next syllable.
+_SYLLABLE = f"({_any_of(_INITIAL_KEYS)})({_any_of(_MEDIAL_KEYS)})({_any_of(_FINAL_KEYS)})(?![hijklmnopuybOP])"
+
+
+def _syllable(initial: int, medial: int, final: int) -> str:
+    return chr(_FIRST + (initial * _MEDIALS + medial) * _FINALS + final)
+
+
+def retyped(keys: str) -> str | None:
+    """The Korean that these keys spell, as when the keyboard was left in English: `sksrks` is 난간."""
+    keys = "".join(key if key in "RETQWOP" else key.lower() for key in keys)
+    spelt = re.sub(
+        _SYLLABLE,
+        lambda typed: _syllable(*map(list.index, (_INITIAL_KEYS, _MEDIAL_KEYS, _FINAL_KEYS), typed.groups())),
+        keys,
+    )
+    return spelt if re.fullmatch("[가-힣]+", spelt) else None
+
+
+def near(word: str) -> Iterator[str]:
+    """The words that are one jamo, or one letter, away."""
+    for at, sign in enumerate(word):
+        before, after = word[:at], word[at + 1 :]
+        if "가" <= sign <= "힣":
+            yield from (before + other + after for other in _near_syllable(sign) if other != sign)
+        elif sign in ascii_lowercase:
+            yield before + after
+            yield before + after[:1] + sign + after[1:]
+            for other in ascii_lowercase:
+                yield from (before + other + after, before + other + sign + after)
+
+
+def _near_syllable(sign: str) -> Iterator[str]:
+    rest, final = divmod(ord(sign) - _FIRST, _FINALS)
+    initial, medial = divmod(rest, _MEDIALS)
+    yield from (_syllable(initial, other, final) for other in range(_MEDIALS))
+    yield from (_syllable(initial, medial, other) for other in range(_FINALS))
+    yield from (_syllable(other, medial, final) for other in range(len(_INITIAL_KEYS)))
