@@ -11,20 +11,29 @@ from danseo.settings import Settings
 from danseo.store.query import Clauses
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT
-from danseo.text.terms import keys_of
+from danseo.text.terms import keys_in, keys_of, words_of
+
+_PREDICATE = 0.5
+"""A question's verbs are seldom those of its answer, but are rare enough to outweigh its nouns."""
 
 
 def emphasis(text: str, settings: Settings) -> dict[int, float]:
     """The weight of each of a text's terms before IDF. Repeats count as 1 + ln n."""
-    counts = Counter(keys_of(text))
-    for key in _stopped(settings.stop_words):
-        counts.pop(key, None)
-    bigram = settings.bigram_weight
-    return {
-        key: weight if n == 1 else weight * (1 + log(n))
-        for key, n in counts.items()
-        if (weight := bigram if key < BIGRAM_LIMIT else 1.0)
-    }
+    words, bigram = words_of(text), settings.bigram_weight
+    keys = keys_in(words)
+    weights = {key: bigram if key < BIGRAM_LIMIT else 1.0 for key in keys}
+    for word in words:
+        for part in word.parts:
+            if part.predicate:
+                weights[part.keys[0]] = _PREDICATE
+    if len(weights) < len(keys):
+        for key, count in Counter(keys).items():
+            if count > 1:
+                weights[key] *= 1 + log(count)
+    if settings.stop_words or not bigram:
+        stopped = _stopped(settings.stop_words)
+        return {key: weight for key, weight in weights.items() if weight and key not in stopped}
+    return weights
 
 
 @cache

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _Code = TypeVar("_Code", int, "NDArray[np.int64]")
 
+_UNICODE = 0x110000
 BIGRAM_LIMIT = 1 << 42
 """Keys below this are bigrams: two code points side by side."""
 
@@ -24,8 +25,9 @@ def bigram(first: _Code, second: _Code) -> _Code:
     return first << 21 | second
 
 
-def bigram_text(pair: int) -> str:
-    return chr(pair >> 21) + chr(pair & 0x1FFFFF)
+def code(term: str) -> int:
+    """A stand-in code point, above Unicode's, with which a number or an English stem makes bigrams."""
+    return _UNICODE + key(term) % ((1 << 21) - _UNICODE)
 
 
 def bigrams(text: str) -> list[int]:

@@ -23,6 +23,7 @@ class Morpheme(Struct, frozen=True, eq=False, gc=False):
     head: int = 0
     """Its first and last code points, if it makes bigrams with its neighbours, as nouns do."""
     tail: int = 0
+    predicate: bool = False
 
 
 def morpheme(term: str, surface: str, nominal: bool) -> Morpheme:
@@ -32,7 +33,7 @@ def morpheme(term: str, surface: str, nominal: bool) -> Morpheme:
     if len(term) == 2 and not (nominal and term == surface):
         keys.append(bigram(*map(ord, term)))  # the store counts on this: see `keys.covering`
     ends = (ord(surface[0]), ord(surface[-1])) if nominal else (0, 0)
-    return Morpheme(term, len(surface), tuple(keys), *ends)
+    return Morpheme(term, len(surface), tuple(keys), *ends, predicate=bool(term) and not nominal)
 
 
 @cache

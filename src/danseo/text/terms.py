@@ -7,7 +7,7 @@ from functools import lru_cache
 import Stemmer
 from msgspec import Struct
 
-from danseo.text.keys import bigram, key
+from danseo.text.keys import bigram, code, key
 from danseo.text.korean import Morpheme, morpheme, morphemes
 from danseo.text.stop import ENGLISH, KOREAN, PARTICLES
 from danseo.text.words import WORD, normalise
@@ -65,8 +65,8 @@ def _nothing(run: str) -> Word:
     return Word([Morpheme("", len(run))], [])
 
 
-def _single(term: str, run: str) -> Word:
-    return Word([Morpheme(term, len(run), keys := (key(term),))], [*keys])
+def _single(term: str, run: str, pairs: int = 0) -> Word:
+    return Word([Morpheme(term, len(run), keys := (key(term),))], [*keys], pairs, pairs)
 
 
 def _hangul(run: str, after: str = "") -> Word:
@@ -100,11 +100,13 @@ def _run(kind: str | None, run: str, after: str) -> Word:
         case "ideographs":
             return _joined([morpheme(sign, sign, nominal=True) for sign in run])
         case "letters":
-            return _nothing(run) if run in ENGLISH else _single(stem(run), run)
+            return _nothing(run) if run in ENGLISH else _single(term := stem(run), run, code(term))
         case "symbols":
             return _nothing(run)
+        case "number":
+            return _single(term := run.replace(",", ""), run, code(term))
         case _:
-            return _single(run.replace(",", ""), run)
+            return _single(run, run)
 
 
 def analyse_once(word: str) -> Word:
@@ -119,6 +121,8 @@ def analyse_once(word: str) -> Word:
         run = _run(found.lastgroup, found[0], after)
         parts += run.parts
         if run.keys:
+            if tail and run.head:
+                keys.append(bigram(tail, run.head))
             head, tail = head if keys else run.head, run.tail
             keys += run.keys
         after = "" if found.lastgroup == "symbols" else "1" if found[0][-1].isdigit() else "A"
@@ -128,11 +132,19 @@ def analyse_once(word: str) -> Word:
 analyse = lru_cache(maxsize=1 << 16)(analyse_once)
 
 
+def words_of(text: str) -> list[Word]:
+    return list(map(analyse, WORD.findall(text)))
+
+
 def keys_of(text: str) -> list[int]:
     """Every term and bigram of a text, repeats included, with the bigrams that span two words."""
+    return keys_in(words_of(text))
+
+
+def keys_in(words: list[Word]) -> list[int]:
     keys: list[int] = []
     tail = 0
-    for word in map(analyse, WORD.findall(text)):
+    for word in words:
         if tail and word.head:
             keys.append(bigram(tail, word.head))
         keys += word.keys
@@ -142,4 +154,4 @@ def keys_of(text: str) -> list[int]:
 
 def terms_of(text: str) -> list[str]:
     """The morphemes and stems of a text, in order."""
-    return [part.term for word in WORD.findall(text) for part in analyse(word).parts if part.term]
+    return [part.term for word in words_of(text) for part in word.parts if part.term]
