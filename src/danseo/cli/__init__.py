@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from danseo.cli import compare, diff, evaluate, following, passages, searching, semantic, upkeep
+from danseo.cli import compare, diff, evaluate, following, passages, searching, semantic, serving, upkeep
 from danseo.cli.options import Command, shared
 from danseo.cli.output import warn
 from danseo.errors import DanseoError
@@ -31,7 +31,7 @@ def parser() -> argparse.ArgumentParser:
     shared(top)
     top.set_defaults(index=None, json=False)
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=Command)
-    for module in (searching, passages, following, diff, compare, evaluate, semantic, upkeep):
+    for module in (searching, passages, following, diff, compare, evaluate, semantic, upkeep, serving):
         module.register(commands)
     return top
 
@@ -54,4 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has what it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    finally:
+        if arguments is None:
+            gc.freeze()  # the process is about to end, and need not go through Numba's objects first
     return status

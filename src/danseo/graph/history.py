@@ -1,0 +1,31 @@
+"""The indexed versions of a passage's statute."""
+
+from msgspec import Struct
+
+from danseo.graph.lookup import find
+from danseo.store.versions import effective
+from danseo.store.view import View
+
+
+class Version(Struct):
+    version: str | None
+    effective: str | None
+    current: bool
+    """Whether it is the one that is read, on the date asked for."""
+
+
+class History(Struct):
+    id: str
+    document: str
+    versions: list[Version]
+    """Oldest first."""
+
+
+def history(view: View, typed: str) -> History:
+    row = find(view, typed)[0]
+    instrument = view.layout.home(row)[1]
+    versions = [
+        Version(files[0].document.version, effective(files) or None, number == instrument.chosen)
+        for number, files in enumerate(instrument.versions)
+    ]
+    return History(view.layout.id(row), view.passages([row])[0].document, versions)

@@ -1,0 +1,144 @@
+"""The endpoints: parse, call `Index` with the caller's groups, encode."""
+
+import re
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from msgspec import Struct, structs
+
+from danseo.errors import InputError
+from danseo.graph.dossier import Evidence
+from danseo.graph.glossary import Glossary, glossary
+from danseo.graph.history import History, history
+from danseo.graph.results import Graph, Shown, Verification
+from danseo.graph.sparql import SparqlResult
+from danseo.graph.topics import Topics
+from danseo.index import Index
+from danseo.search.changes import Diff
+from danseo.search.results import Comparison, Results
+from danseo.server import parameters
+from danseo.server.replies import Json
+from danseo.server.schema import gives
+from danseo.server.status import Overview, overview
+
+router = APIRouter(prefix="/api")
+
+_ASSIGNED = re.compile(r"(?:^|,)([\w .-]+)=")
+_COMPARABLE = ("method", "where", "as_of", "expand", "without", "mmr", "operators")
+
+
+class Health(Struct):
+    status: str
+
+
+def _caller(request: Request, given: parameters.Dated, *but: str) -> tuple[Index, dict[str, Any]]:
+    return request.app.state.index, given.options(request.state.groups, *but)
+
+
+@router.get("/search", responses=gives(Results))
+def search(request: Request, given: Annotated[parameters.Search, Query()]) -> Json:
+    """The best passages, with their text."""
+    index, options = _caller(request, given, "q")
+    return Json(index.search(given.q, **options))
+
+
+@router.get("/evidence", responses=gives(Evidence))
+def evidence(request: Request, given: Annotated[parameters.Evidence, Query()]) -> Json:
+    """The hits and what is needed to read them."""
+    index, options = _caller(request, given, "q", "markdown")
+    found = index.evidence(given.q, **options)
+    return Json(structs.asdict(found) | {"markdown": found.markdown()} if given.markdown else found)
+
+
+@router.get("/compare", responses=gives(Comparison))
+def compare(request: Request, given: Annotated[parameters.Compare, Query()]) -> Json:
+    """Two searches side by side: by default, without and with expansion."""
+    for name in _ASSIGNED.findall(f"{given.before},{given.after}"):
+        if name.strip(" -").replace("-", "_") not in _COMPARABLE:
+            raise InputError(f"a side can differ only in {', '.join(_COMPARABLE)}, not in {name!r}")
+    index, options = _caller(request, given, "q")
+    return Json(index.compare(given.q, **options))
+
+
+@router.get("/passages/{id:path}", responses=gives(Shown))
+def passage(request: Request, id: str, given: Annotated[parameters.Dated, Query()]) -> Json:
+    """One passage, by id or citation, with what it cites and what cites it."""
+    index, options = _caller(request, given)
+    return Json(index.show(id, **options))
+
+
+@router.get("/definitions", responses=gives(Glossary))
+def definitions(request: Request, given: Annotated[parameters.Named, Query()]) -> Json:
+    """The defined terms that a passage uses."""
+    index, options = _caller(request, given, "id")
+    return Json(glossary(index.view(**options), given.id))
+
+
+@router.get("/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+def page(request: Request, given: Annotated[parameters.Page, Query()]) -> Response:
+    """A picture of the PDF page that a passage is printed on, with the query's matches marked."""
+    from danseo.pages import picture
+
+    index, options = _caller(request, given, "id", "q")
+    return Response(picture(index.view(**options), given.id, given.q), media_type="image/png")
+
+
+@router.get("/graph", responses=gives(Graph))
+def graph(request: Request, given: Annotated[parameters.Walk, Query()]) -> Json:
+    """A breadth-first walk over the references."""
+    index, options = _caller(request, given, "id", "kind")
+    return Json(index.graph(given.id, kinds=given.kind or None, **options))
+
+
+@router.get("/diff", responses=gives(Diff))
+def diff(request: Request, given: Annotated[parameters.Diff, Query()]) -> Json:
+    """How an article, or a statute by its title, changed since a date."""
+    index, options = _caller(request, given, "id", "since")
+    return Json(index.diff(given.id, given.since, **options))
+
+
+@router.get("/versions", responses=gives(History))
+def versions(request: Request, given: Annotated[parameters.Named, Query()]) -> Json:
+    """The indexed versions of a passage's statute."""
+    index, options = _caller(request, given, "id")
+    return Json(history(index.view(**options), given.id))
+
+
+@router.post("/verify", responses=gives(Verification))
+def verify(request: Request, given: parameters.Draft) -> Json:
+    """Check every citation in a text."""
+    index, options = _caller(request, given, "text")
+    return Json(index.verify(given.text, **options))
+
+
+@router.get("/sparql", responses=gives(SparqlResult))
+def sparql(request: Request, given: Annotated[parameters.Sparql, Query()]) -> Json:
+    """A read-only SPARQL query over the reference graph."""
+    index, options = _caller(request, given, "query", "q")
+    return Json(index.sparql(given.query or given.q, **options))
+
+
+@router.post("/sparql", responses=gives(SparqlResult))
+def long_sparql(request: Request, given: parameters.Sparql) -> Json:
+    """The same, with the query in the body."""
+    return sparql(request, given)
+
+
+@router.get("/topics", responses=gives(Topics))
+def topics(request: Request, given: Annotated[parameters.Topics, Query()]) -> Json:
+    """The communities of the reference graph."""
+    index, options = _caller(request, given, "q")
+    return Json(index.topics(given.q or None, **options))
+
+
+@router.get("/status", responses=gives(Overview))
+def status(request: Request, given: Annotated[parameters.Dated, Query()]) -> Json:
+    """What the caller can search."""
+    index, options = _caller(request, given)
+    return Json(overview(index.view(**options), request.app.state.site.progress))
+
+
+@router.get("/health", responses=gives(Health))
+async def health() -> Json:
+    """Whether the server is up. It needs no token."""
+    return Json(Health("ok"))

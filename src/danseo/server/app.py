@@ -1,0 +1,41 @@
+"""Puts the API, the page and the guard together."""
+
+import mimetypes
+import os
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from danseo.index import Index
+from danseo.server import api, schema
+from danseo.server.guard import Guard
+from danseo.server.replies import explain_errors
+from danseo.server.site import Site
+
+SITE = "DANSEO_SITE"
+_WEB = Path(__file__).with_name("web")
+
+
+def application(site: Site) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(
+        title="danseo", version=version("danseo"), docs_url=None, redoc_url=None, redirect_slashes=False
+    )
+    app.state.site, app.state.index = site, Index(site.index, site.settings)
+    app.include_router(api.router, responses=schema.ERRORS)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
+    app.mount("/static", StaticFiles(directory=_WEB, check_dir=False))
+    app.add_route("/", lambda _: FileResponse(_WEB / "index.html"), include_in_schema=False)
+    app.add_middleware(Guard, site=site)
+    explain_errors(app)
+    schema.describe(app)
+    return app
+
+
+def worker() -> FastAPI:
+    """Uvicorn starts each worker afresh, and can pass it nothing but the environment."""
+    return application(msgspec.json.decode(os.environ[SITE], type=Site))

@@ -1,0 +1,60 @@
+"""Results and errors as JSON."""
+
+import logging
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+
+from danseo.errors import DanseoError, NotFoundError, StoreError
+
+UNAVAILABLE = "the index cannot be read just now; the server's log has the cause"
+
+
+class Error(Struct):
+    error: str
+
+
+class Json(Response):
+    media_type = "application/json"
+
+    def render(self, content: Any) -> bytes:
+        return msgspec.json.encode(content)
+
+
+def refusal(status: int, cause: str) -> Json:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return Json(Error(cause.encode(errors="replace").decode()), status, headers)
+
+
+def explain_errors(app: FastAPI) -> None:
+    @app.exception_handler(DanseoError)
+    async def meant(_: Request, error: DanseoError) -> Response:
+        if isinstance(error, StoreError):  # its message names the server's files
+            logging.getLogger("danseo").error("%s", error)
+            return refusal(503, UNAVAILABLE)
+        return refusal(404 if isinstance(error, NotFoundError) else 400, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        return refusal(400, "; ".join(map(_complaint, error.errors()[:5])))
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        reply = refusal(error.status_code, error.detail)
+        reply.headers.update(error.headers or {})
+        return reply
+
+    @app.exception_handler(Exception)
+    async def failed(_: Request, error: Exception) -> Response:
+        return refusal(500, f"the server failed ({type(error).__name__}); its log has the cause")
+
+
+def _complaint(fault: dict[str, Any]) -> str:
+    name = next((part for part in fault["loc"][1:] if isinstance(part, str)), fault["loc"][0])
+    if fault["type"] == "extra_forbidden":
+        return f"there is no parameter {name!r}"
+    return f"{name}: {fault['msg']}"
