@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from danseo.errors import InputError, UnreadableError
 from danseo.search import lexical
@@ -33,7 +34,7 @@ _ABSENT = 0.9
 """How far towards full weight a word's alternatives go if the index lacks the word itself."""
 
 
-class Added(NamedTuple):
+class Added(Struct, frozen=True, gc=False):
     rule: Expansion
     scope: tuple[Held, ...] = ()
     """The documents in which it counts, if not all."""
@@ -53,9 +54,9 @@ def expand(view: View, text: str, own: Clauses, without: frozenset[str]) -> Expa
     offers: dict[tuple[int, int], list[Added]] = defaultdict(list)
     for thesaurus in _thesauri(view, text):
         for match, fired in _longest(_written(lattice, thesaurus)):
-            offers[match[:2]] += fired
+            offers[match.span] += fired
     for match, fired in _longest(_mined(view, lattice)):
-        offers[match[:2]] += fired
+        offers[match.span] += fired
     groups: dict[str, dict[str, Added]] = {}
     for span in sorted(offers)[:_MOST_GROUPS]:
         for added in offers[span]:
@@ -163,8 +164,8 @@ def _longest(found: Iterator[tuple[Match, list[Added]]]) -> Iterator[tuple[Match
     """A match inside a longer one does not fire: `car seat` is not about cars."""
     reach, last = 0, None
     for match, fired in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end, pair[0].key)):
-        if match.end > reach or match[:2] == last:
-            reach, last = match.end, match[:2]
+        if match.end > reach or match.span == last:
+            reach, last = match.end, match.span
             yield match, fired
 
 

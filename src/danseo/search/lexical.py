@@ -61,5 +61,7 @@ def weighed(view: View, query: Clauses) -> Clauses:
         vector = weights * idf
         length = np.linalg.norm(vector[view.frequencies(keys) > 0]) or np.linalg.norm(vector) or 1
         return query._replace(weights=vector * idf / length)
-    weights = weights * bm25_idf(view, keys) * (view.settings.k1 + 1)
+    weights = bm25_idf(view, keys)
+    weights *= query.weights
+    weights *= view.settings.k1 + 1
     return Clauses(keys, weights, query.opens, False, query.scopes)

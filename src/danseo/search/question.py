@@ -1,6 +1,6 @@
 """A request, worked out against one view."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from danseo.arrays import Mask
 from danseo.search.conditions import Condition
@@ -10,7 +10,7 @@ from danseo.search.results import Expansion
 from danseo.store.query import Clauses
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True, gc=False):
     request: Request
     operators: Operators
     where: tuple[Condition, ...]

@@ -17,7 +17,7 @@ from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT, key
 
 NAMES: tuple[str, ...] = Signals.__struct_fields__
-DEPTH = 150
+DEPTH = 100
 """Candidates that are scored again. More than this gained nothing."""
 _LEADERS = 50
 _SHARPNESS = 4
@@ -26,7 +26,6 @@ _PENALTY_TITLES = np.array([key("벌칙"), key("과태료")])
 _ASKS_FOR_PENALTY = re.compile(
     r"처벌|벌칙|벌금|과태료|징역|형량|제재|(?i:penalt|\bfine[sd]?\b|punish|\bjail|prison)"
 )
-_TITLE = 1
 
 
 class _Laws(NamedTuple):
@@ -57,9 +56,8 @@ def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Float
     signals = np.zeros((len(rows), len(NAMES)))
     title, adjacent, law, article, kin, cites, penalty = signals.T
     keys, strengths = question.clauses.keys, question.clauses.weights
-    counts = view.counts(rows, np.concatenate([keys, _PENALTY_TITLES]))
-    in_title = counts[:, :, _TITLE]
-    present = (counts[:, : len(keys)] @ np.ones(3, np.int32) > 0) * strengths
+    in_body, in_title, in_context = view.counts(rows, np.concatenate([keys, _PENALTY_TITLES]))
+    present = ((in_body | in_title | in_context)[:, : len(keys)] > 0) * strengths
     distinct = list({term: at for at, term in enumerate(keys.tolist())}.values())
     title[:] = in_title[:, distinct].sum(axis=1) / (view.title_lengths[rows] + 1)
     adjacent[:] = present[:, keys < BIGRAM_LIMIT].sum(axis=1) / (present.sum(axis=1) + 1e-9)

@@ -20,6 +20,7 @@ from danseo.text.words import LONGEST_WORD, WORD
 
 FIELDS = len(FIELD_SHIFTS)
 _ASSIGNED = 0x33000  # no letter or digit lies above this code point
+_STOP, _COMMA = ord("."), ord(",")
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -46,7 +47,10 @@ def _split(codes: Packed, ends: Ints, in_word: Mask, hashes: Ints, spans: Small,
                 mixed = (mixed + codes[at]) * _MIX
                 mixed ^= (mixed >> 32) & 0xFFFFFFFF
                 at += 1
-            hashes[words], spans[words, 0], spans[words, 1] = mixed, start, at
+                # A stop or a comma at the end adds no term, so it makes no new word to analyse.
+                if at == start + 1 or (codes[at - 1] != _STOP and codes[at - 1] != _COMMA):
+                    hashes[words], spans[words, 1] = mixed, at
+            spans[words, 0] = start
             words += 1
         word_ends[text] = words
     return words

@@ -58,10 +58,16 @@ class Layout:
 
     def stored_id(self, row: int) -> str:
         part = self.parts[bisect_right(self._bases, row) - 1]
-        return part.segment.id(row - part.base)
+        return part.segment.ids([row - part.base])[0]
 
     def id(self, row: int) -> str:
         return self._renamed.get(row) or self.stored_id(row)
+
+    def ids(self, rows: list[int]) -> list[str]:
+        first = self.parts[0].segment if self.parts else None
+        if first and not self._renamed and max(rows, default=0) < len(first):  # nearly always
+            return first.ids(rows)
+        return list(map(self.id, rows))
 
     def find(self, passage_id: str) -> int | None:
         names, rows = self._by_name
@@ -82,8 +88,12 @@ class Layout:
 
     def rows_of(self, held: Held) -> Ints:
         """Its stored rows, in document order."""
+        return self.rows_between(held.first, held.last)
+
+    def rows_between(self, first: int, last: int) -> Ints:
+        """The stored rows of the passages numbered `first` to `last`."""
         passages, rows = self._by_passage
-        return rows[passages.searchsorted(held.first) : passages.searchsorted(held.last, "right")]
+        return rows[passages.searchsorted(first) : passages.searchsorted(last, "right")]
 
     @cached_property
     def names(self) -> Ints:
@@ -145,6 +155,8 @@ class Layout:
             name = self.id(row)
             uses[name] = uses.get(name, 0) + 1
             if uses[name] > 1:
+                while ordered[ordered.searchsorted(free := key(f"{name}~{uses[name]}")) % len(rows)] == free:
+                    uses[name] += 1  # that is some passage's own id
                 self._renamed[row] = f"{name}~{uses[name]}"
                 examples.setdefault(held.path or "the added records", f"{name} is {self._renamed[row]}")
         self.clashes += [f"{path} has ids that are taken: {example}" for path, example in examples.items()]

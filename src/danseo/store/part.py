@@ -9,7 +9,7 @@ from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.jit import kernel
 from danseo.settings import Settings
 from danseo.store.listing import Listed
-from danseo.store.plan import plan
+from danseo.store.plan import place_of, plan
 from danseo.store.postings import (
     BLOCK,
     ROW_SHIFT,
@@ -23,22 +23,31 @@ from danseo.store.postings import (
 from danseo.store.query import Clauses
 from danseo.store.rows import FIELD_SHIFTS, TERM_SHIFT, count_in, frequency_table
 from danseo.store.scoring import top
-from danseo.store.table import find, probe
+from danseo.store.table import find
 
 _FIELDS = len(FIELD_SHIFTS)
 
 
 @kernel
-def _counts(postings: Postings, rows: Ints, keys: Ints, ones: Floats, counts: Small) -> Small:
-    """Count the distinct terms in `rows`, and return each key's place among them."""
+def _counts(postings: Postings, rows: Ints, base: int, keys: Ints, ones: Floats, counts: Small) -> None:
+    """Fill in `counts`, by field, row and key, for those of `rows` that are this segment's."""
     query = plan(postings, keys, ones)
-    for n, row in enumerate(rows):
+    found = np.empty((_FIELDS, len(query.terms) + 1), np.int32)
+    for n in range(len(rows)):
+        row = rows[n] - base
+        if not 0 <= row < len(postings.passages):
+            continue
+        for field in range(_FIELDS):
+            for place in range(found.shape[1]):
+                found[field, place] = 0
         for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
-            place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
+            place = place_of(query, entry)
             if place >= 0:
                 for field in range(_FIELDS):
-                    counts[n, place, field] += count_in(entry, field)
-    return query.places
+                    found[field, place] += count_in(entry, field)
+        for field in range(_FIELDS):
+            for at in range(len(keys)):
+                counts[field, n, at] = found[field, np.uint32(query.places[at])]
 
 
 @kernel
@@ -114,10 +123,8 @@ class Part:
         postings, blocks = self.segment.postings, eligible[self._blocks]
         return top(postings, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
 
-    def counts(self, rows: Ints, keys: Ints) -> Small:
-        counts = np.zeros((len(rows), 2 * len(keys) + 1, _FIELDS), np.int32)
-        places = _counts(self.segment.postings, rows, keys, np.ones(len(keys)), counts)
-        return counts.take(places, axis=1)
+    def count(self, rows: Ints, keys: Ints, counts: Small) -> None:
+        _counts(self.segment.postings, rows, self.base, keys, np.ones(len(keys)), counts)
 
     def having(self, keys: Set[int]) -> Iterator[Ints]:
         """Batches of the rows, live or not, that have any of these terms."""
@@ -134,4 +141,8 @@ class Part:
             else:
                 found = postings.sparse[postings.term_starts[owner] : postings.term_starts[owner + 1]]
                 rows = found.astype(np.int64) >> ROW_SHIFT
-            yield rows if owner == term else rows[self.counts(rows, np.array([key])).any(axis=(1, 2))]
+            if owner != term:
+                counts = np.zeros((_FIELDS, len(rows), 1), np.int32)
+                self.count(rows + self.base, np.array([key]), counts)
+                rows = rows[counts.any(axis=(0, 2))]
+            yield rows

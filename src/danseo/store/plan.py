@@ -4,17 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from danseo.arrays import Bytes, Floats, Ints, Small
+from danseo.arrays import Bytes, Floats, Ints, Mask, Small
 from danseo.jit import inner, kernel
 from danseo.store.postings import Postings
 from danseo.store.query import GROUP, SAME, SCOPE_SHIFT
 from danseo.store.rows import TERM_SHIFT
 from danseo.store.table import probe
 
+_SIEVE = 4096
+
 
 class Plan(NamedTuple):
     """A query in one segment's term numbers."""
 
+    sieve: Mask
+    """By a term's low bits, whether it may be one of the query's. Nearly all of a row's are not."""
     slots: Small
     terms: Ints
     """The distinct terms that the segment has, and those whose lists bound them."""
@@ -32,16 +36,18 @@ def add_frequencies(slots: Small, known: Ints, frequencies: Small, keys: Ints, t
             totals[at] += frequencies[term]
 
 
-@inner
+@kernel
 def plan(postings: Postings, keys: Ints, weights: Floats) -> Plan:
-    room = 256
-    while room < 16 * len(keys):  # mostly empty, since nearly every look-up misses
+    room = 64
+    while room < 4 * len(keys):
         room *= 2
     slots, places = np.empty(room, np.int32), np.empty(len(keys), np.int32)
     terms, totals = np.empty(2 * len(keys), np.int64), np.empty(2 * len(keys), np.float64)
     for slot in range(room):
         slots[slot] = -1
-    size = 0
+    sieve, size = np.empty(_SIEVE, np.bool_), 0
+    for at in range(_SIEVE):
+        sieve[at] = False
     for at in range(len(keys)):
         term = postings.slots[probe(postings.slots, postings.keys, keys[at])]
         places[at] = -1
@@ -53,10 +59,18 @@ def plan(postings: Postings, keys: Ints, weights: Floats) -> Plan:
                     size += 1
                 totals[slots[slot]] += weight
                 places[at] = slots[slot]
+            sieve[term % _SIEVE] = True
     for at in range(len(keys)):
         if places[at] < 0:
             places[at] = size
-    return Plan(slots, terms[:size], totals[:size], places)
+    return Plan(sieve, slots, terms[:size], totals[:size], places)
+
+
+@inner
+def place_of(query: Plan, entry: int) -> int:
+    """Where an entry's term is in `query.terms`, or -1."""
+    term = np.int64(entry >> TERM_SHIFT)
+    return query.slots[probe(query.slots, query.terms, term)] if query.sieve[term & _SIEVE - 1] else -1
 
 
 @inner
@@ -76,7 +90,7 @@ def score_row(
     for place in range(len(query.terms) + 1):
         tfs[place] = 0
     for entry in postings.entries[postings.row_starts[row] : postings.row_starts[row + 1]]:
-        place = query.slots[probe(query.slots, query.terms, entry >> TERM_SHIFT)]
+        place = place_of(query, entry)
         if place >= 0:
             tfs[place] += frequency[entry & 0xFF]
     inside = 1
@@ -91,6 +105,6 @@ def score_row(
             group, alternative = max(group, alternative), 0.0
             if opening == GROUP:
                 total, group = total + group, 0.0
-        tf = tfs[query.places[at]] * (inside >> (opens[at] >> SCOPE_SHIFT) & 1)
+        tf = tfs[np.uint32(query.places[at])] * (inside >> (opens[at] >> SCOPE_SHIFT) & 1)
         alternative += weights[at] * (tf / (saturation * tf + norm))
     return total + max(group, alternative)

@@ -20,7 +20,7 @@ BLOCK = 64
 """Rows that are bounded, and skipped, together."""
 ROW_SHIFT = 8
 FULL = 255
-_DENSE_SHARE = 32
+_DENSE_SHARE = 16
 
 
 class Postings(NamedTuple):

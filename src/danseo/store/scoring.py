@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from danseo.arrays import Bytes, Floats, Ints, Small
+from danseo.arrays import Bytes, Floats, Ints, Packed
 from danseo.jit import inner, kernel
 from danseo.store.plan import Plan, plan, score_row
 from danseo.store.postings import BLOCK, FULL, ROW_SHIFT, Postings
@@ -29,7 +29,7 @@ class _Field(NamedTuple):
     bounds: _Bounds
     waiting: Ints
     """A bit for each eligible row that has not been scored."""
-    blocks: Small
+    blocks: Packed
     """Those that can still reach the top k come first."""
     peaks: _Bounds
     """By block: the greatest bound of a waiting row."""
@@ -59,8 +59,9 @@ def _bound_sparse(
             for posting in postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]:
                 bounds[np.uint64(posting >> ROW_SHIFT)] += ((posting & FULL) * step >> 8) + 1
             continue
+        tops = postings.block_peaks[term]
         for start in range(0, len(field.rests), BLOCK):
-            add_impacts(field.rests, postings.block_peaks[term], start, step)
+            add_impacts(field.rests, tops, start, step)
         at = size
         while at > 0 and steps[at - 1] < step:
             common[at], steps[at] = common[at - 1], steps[at - 1]
@@ -72,17 +73,17 @@ def _bound_sparse(
 
 @inner
 def _bound_dense(
-    impacts: Bytes, tops: Bytes, step: int, field: _Field, live: int, least: int, work: Small
+    impacts: Bytes, tops: Bytes, step: int, field: _Field, live: int, least: int, work: Packed
 ) -> int:
     """Add one common term in the blocks that can reach `least`, and return how many they are."""
     bounds, waiting, blocks, peaks, rests = field
     kept = size = 0
-    for block in blocks[:live].view(np.uint32):
+    for block in blocks[:live]:
         stays = peaks[block] + rests[block] >= least
         blocks[np.uint64(kept)] = work[np.uint64(size)] = block
         kept += stays
         size += stays & (tops[block] > 0)
-    for at, block in enumerate(work[:size].view(np.uint32)):
+    for at, block in enumerate(work[:size]):
         prefetch(impacts, work[np.uint64(min(at + _AHEAD, size - 1))] * BLOCK)
         add_impacts(bounds, impacts, block * BLOCK, step)
         peaks[block] = peak(bounds, block * BLOCK, waiting[block])
@@ -90,7 +91,7 @@ def _bound_dense(
     return kept
 
 
-@inner
+@kernel
 def _bound_cosines(postings: Postings, query: Plan, norms: Floats, slack: float, bounds: _Bounds) -> None:
     """Turn impacts back into the greatest term frequencies that they can stand for."""
     odds, sums = np.empty(FULL + 1, np.float64), np.empty(len(bounds), np.float64)
@@ -123,13 +124,13 @@ def _replace_least(heap: Floats, value: float) -> None:
 
 
 @inner
-def _pick(field: _Field, live: int, least: int, k: int, rows: Small) -> int:
-    """List the waiting rows whose bounds reach `least`: the k greatest, or all if k is 0. Counts them."""
+def _pick(field: _Field, live: int, least: int, heap: Floats, rows: Packed) -> int:
+    """List the waiting rows whose bounds reach `least`: as many as fit `heap`, or all if none do."""
     bounds, waiting, blocks, peaks, _ = field
-    heap, size = np.empty(k, np.float64), 0
+    k, size = len(heap), 0
     for at in range(k):
         heap[at] = 0
-    for block in blocks[:live].view(np.uint32):
+    for block in blocks[:live]:
         if peaks[block] >= least:
             bits = reaching(bounds, block * BLOCK, least) & waiting[block]
             while bits:
@@ -175,7 +176,7 @@ def top(
         shorts[at] = 0
     shorts = shorts[-np.int64(shorts.ctypes.data) % 64 // 2 :]  # a block then lies in whole cache lines
     rests = shorts[size + room : size + 2 * room]
-    field = _Field(shorts[:size], np.empty(live, np.int64), np.empty(live, np.int32), shorts[size:], rests)
+    field = _Field(shorts[:size], np.empty(live, np.int64), np.empty(live, np.uint32), shorts[size:], rests)
 
     common, steps = np.empty(len(query.terms), np.int64), np.empty(len(query.terms), np.int64)
     scale, commons = float(_CEILING), 0
@@ -193,10 +194,14 @@ def top(
         field.peaks[block] = peak(field.bounds, block * BLOCK, bits)
         live += bits != 0
 
-    best, tfs = np.empty(k, np.float64), np.empty(len(query.terms) + 1, np.float64)
+    best, heap, tfs = (
+        np.empty(k, np.float64),
+        np.empty(k, np.float64),
+        np.empty(len(query.terms) + 1, np.float64),
+    )
     for at in range(k):
         best[at] = floor
-    batch, rows, scores = np.empty(size + 1, np.int32), np.empty(size, np.int32), np.empty(size, np.float64)
+    batch, rows, scores = np.empty(size + 1, np.uint32), np.empty(size, np.int32), np.empty(size, np.float64)
     passages, found, least = postings.passages, 0, max(int(min(floor * scale, _CEILING)), 1)
     # Score the likeliest rows after the rare terms, again after all terms, and then whatever is left.
     for turn in range(commons == 0, 3):
@@ -205,9 +210,10 @@ def top(
             live = _bound_dense(
                 postings.dense[term], postings.block_peaks[term], steps[at], field, live, least, batch
             )
-        picked = batch[: _pick(field, live, least if turn else 1, k if turn < 2 else 0, batch)]
-        for candidate in picked[:k]:
-            prefetch(postings.entries, postings.row_starts[candidate])
+        picked = batch[: _pick(field, live, least if turn else 1, heap[: k * (turn < 2)], batch)]
+        for candidate in picked[: 2 * k]:
+            for at in range(0, 96, 16):  # the first lines of its entries
+                prefetch(postings.entries, postings.row_starts[candidate] + at)
             prefetch(passages, candidate)
             prefetch(norms, candidate)
         for candidate in picked:
@@ -217,7 +223,7 @@ def top(
                 or field.bounds[candidate] + rests[block] < least
             ):
                 continue
-            first = int(candidate)
+            first = np.int64(candidate)
             while first > 0 and passages[first - 1] == passages[first]:
                 first -= 1
             row, score = first, 0.0

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -110,8 +111,9 @@ class Segment:
     def checksum(self) -> str:
         return xxh3_64(self._map).hexdigest()
 
-    def id(self, row: int) -> str:
-        return self._map[self._ids + self._id_starts[row] : self._ids + self._id_starts[row + 1]].decode()
+    def ids(self, rows: Iterable[int]) -> list[str]:
+        data, at, starts = self._map, self._ids, self._id_starts
+        return [data[at + starts[row] : at + starts[row + 1]].decode() for row in rows]
 
     @cached_property
     def facets(self) -> list[dict[str, Any]]:
@@ -131,6 +133,6 @@ class Segment:
             self.entries,
             self.cites,
             self.postings.passages,
-            list(map(self.id, range(len(self)))),
+            self.ids(range(len(self))),
             [facets[number] for number in self.facet.tolist()],
         )

@@ -75,7 +75,9 @@ class View:
         self._main_parts = [part for part in self.parts if not part.aside]
         self.size = int(np.count_nonzero(self.main))
         # Whole numbers add up alike in any order, so the average does not depend on the segments.
-        totals = sum((p.segment.lengths.T @ p.live.astype(np.int64) for p in self._main_parts), np.zeros(3))
+        totals = sum(
+            (p.live.astype(float) @ p.segment.lengths.astype(float) for p in self._main_parts), np.zeros(3)
+        )
         self.average_length = float(weighted_lengths(totals[None], settings)[0]) / max(self.size, 1)
         for part in self.parts:
             part.average = self.average_length
@@ -141,14 +143,15 @@ class View:
             kept = scores >= np.partition(scores, -k)[-k]
             rows, scores = rows[kept], scores[kept]
         numbers = rows.tolist()
-        ordered = sorted(zip((-scores).tolist(), map(self.layout.id, numbers), numbers, strict=True))
+        ordered = sorted(zip((-scores).tolist(), self.layout.ids(numbers), numbers, strict=True))
         return [(-score, name, row) for score, name, row in ordered[:k]]
 
     def counts(self, rows: Ints, keys: Ints) -> Small:
-        """How often each row has each term in its body, title and context."""
-        counts = np.zeros((len(rows), len(keys), 3), np.int32)
-        for part, inside in self.split(rows):
-            counts[inside] = part.counts(rows[inside] - part.base, keys)
+        """For the body, title and context in turn: how often each row has each term."""
+        counts, last = np.zeros((3, len(rows), len(keys)), np.int32), rows.max(initial=-1)
+        for part in self.parts:
+            if part.base <= last:
+                part.count(rows, keys, counts)
         return counts
 
     def split(self, rows: Ints) -> Iterator[tuple[Part, Ints]]:

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from danseo.synonyms.rules import Thesaurus
 from danseo.text.terms import analyse, stem
 from danseo.text.words import WORD, normalise
@@ -24,10 +26,14 @@ class _Step(NamedTuple):
     """Whether a form may start with it."""
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True, gc=False):
     start: int
     end: int
     key: str
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
 
 @lru_cache(maxsize=1 << 14)
@@ -90,11 +96,13 @@ class Lattice:
             if not (steps[0][0] and steps[0][2]):
                 continue
             found += [Match(start, end, key) for key, end, opens in steps[1:] if opens]
-            key, end = "", start
+            key, end, particles = "", start, 0
             while (more := self._steps.get(end)) and len(key := key + more[0][0]) <= longest:
                 end = more[0][1]
-                if more[-1][0]:  # no name ends with a particle
+                if more[-1][0] or (more[0][0] and more[0][2]):  # a name may end with a suffix, as 토큰화 does
                     found.append(Match(start, end, key))
+                elif not more[0][0].isascii() and (particles := particles + 1) > 1:  # a name has one at most
+                    break
         return found
 
     def _stands_alone(self, start: int, end: int, key: str) -> bool:
@@ -105,5 +113,5 @@ class Lattice:
         return start in self._starts and ends
 
     def text(self, start: int, end: int) -> str:
-        parts = (word[max(start - at, 0) : max(end - at, 0)] for at, word in self._words)
-        return " ".join(filter(None, parts))
+        words = [word[max(start - at, 0) : end - at] for at, word in self._words if start - len(word) < at < end]
+        return " ".join(words)
