@@ -1,14 +1,15 @@
 """Weighs a query's terms for BM25 or TF-IDF."""
 
-from collections import Counter
 from functools import cache
 from math import log
 
 import numpy as np
 
-from danseo.arrays import Floats, Ints
+from danseo.arrays import Bytes, Floats, Ints
+from danseo.jit import kernel
 from danseo.settings import Settings
-from danseo.store.query import Clauses
+from danseo.store.query import SAME, Clauses
+from danseo.store.table import probe
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT
 from danseo.text.terms import keys_in, keys_of, words_of
@@ -17,40 +18,63 @@ _PREDICATE = 0.5
 """A question's verbs are seldom those of its answer, but are rare enough to outweigh its nouns."""
 
 
-def emphasis(text: str, settings: Settings) -> dict[int, float]:
-    """The weight of each of a text's terms before IDF. Repeats count as 1 + ln n."""
-    words, bigram = words_of(text), settings.bigram_weight
-    keys = keys_in(words)
-    weights = {key: bigram if key < BIGRAM_LIMIT else 1.0 for key in keys}
-    for word in words:
-        for part in word.parts:
-            if part.predicate:
-                weights[part.keys[0]] = _PREDICATE
-    if len(weights) < len(keys):
-        for key, count in Counter(keys).items():
-            if count > 1:
-                weights[key] *= 1 + log(count)
-    if settings.stop_words or not bigram:
-        stopped = _stopped(settings.stop_words)
-        return {key: weight for key, weight in weights.items() if weight and key not in stopped}
-    return weights
-
-
-@cache
-def _stopped(words: tuple[str, ...]) -> frozenset[int]:
-    return frozenset(key for word in words for key in keys_of(word))
-
-
-def bm25_idf(view: View, keys: Ints) -> Floats:
-    """ln(1 + (N - df + 0.5) / (df + 0.5)), which is above 0 however common a term is."""
-    return np.log((view.size + 1) / (view.frequencies(keys) + 0.5))
+@kernel
+def _emphasise(found: Ints, bigram: float) -> tuple[Ints, Floats, Bytes]:
+    """Each key once, with its weight. After all keys come those of verbs once more, with a minus sign."""
+    room = 16
+    while room < 2 * len(found):
+        room *= 2
+    slots, keys, size = np.empty(room, np.int32), np.empty(len(found), np.int64), 0
+    counts, weights, opens = np.empty(room, np.int32), np.empty(room, np.float64), np.empty(room, np.uint8)
+    for at in range(room):
+        slots[at] = -1
+    for key in found:
+        slot = probe(slots, keys, abs(key))
+        if slots[slot] < 0:
+            slots[slot], keys[size], counts[size], opens[size] = size, key, 0, SAME
+            weights[size] = bigram if key < BIGRAM_LIMIT else 1.0
+            size += 1
+        if key > 0:
+            counts[slots[slot]] += 1
+        else:
+            weights[slots[slot]] = _PREDICATE
+    for at in range(size):
+        weights[at] *= 1 + log(counts[at])
+    return keys[:size], weights[:size], opens[:size]
 
 
 def plain(text: str, settings: Settings, cosine: bool = False) -> Clauses:
-    """A text's own terms, with their emphasis for weights."""
-    terms = emphasis(text, settings)
-    keys, weights = np.fromiter(terms, np.int64, len(terms)), np.fromiter(terms.values(), float, len(terms))
-    return Clauses(keys, weights, np.zeros(len(keys), np.uint8), cosine)
+    """A text's own terms, weighted but for IDF. Repeats count as 1 + ln n."""
+    words = words_of(text)
+    found = keys_in(words) + [-part.keys[0] for word in words for part in word.parts if part.predicate]
+    keys, weights, opens = _emphasise(np.array(found, np.int64), settings.bigram_weight)
+    if settings.stop_words or not settings.bigram_weight:
+        kept = (weights > 0) & ~np.isin(keys, _stopped(settings.stop_words))
+        return Clauses(keys[kept], weights[kept], opens[kept], cosine)
+    return Clauses(keys, weights, opens, cosine)
+
+
+def emphasis(text: str, settings: Settings) -> dict[int, float]:
+    """The weights of `plain`, by key."""
+    query = plain(text, settings)
+    return dict(zip(query.keys.tolist(), query.weights.tolist(), strict=True))
+
+
+@cache
+def _stopped(words: tuple[str, ...]) -> list[int]:
+    return [key for word in words for key in keys_of(word)]
+
+
+@kernel
+def _times_idf(weights: Floats, frequencies: Floats, size: int, factor: float) -> Floats:
+    """BM25's IDF is ln(1 + (N - df + 0.5) / (df + 0.5)), which is above 0 however common a term is."""
+    for at in range(len(weights)):
+        frequencies[at] = weights[at] * factor * log((size + 1) / (frequencies[at] + 0.5))
+    return frequencies
+
+
+def bm25_idf(view: View, keys: Ints) -> Floats:
+    return _times_idf(np.ones(len(keys)), view.frequencies(keys), view.size, 1.0)
 
 
 def weighed(view: View, query: Clauses) -> Clauses:
@@ -61,7 +85,5 @@ def weighed(view: View, query: Clauses) -> Clauses:
         vector = weights * idf
         length = np.linalg.norm(vector[view.frequencies(keys) > 0]) or np.linalg.norm(vector) or 1
         return query._replace(weights=vector * idf / length)
-    weights = bm25_idf(view, keys)
-    weights *= query.weights
-    weights *= view.settings.k1 + 1
+    weights = _times_idf(weights, view.frequencies(keys), view.size, view.settings.k1 + 1.0)
     return Clauses(keys, weights, query.opens, False, query.scopes)

@@ -39,7 +39,7 @@ def rank(view: View, question: Question) -> Ranking:
 
 def search(view: View, request: Request) -> Results:
     question = prepare(view, request)
-    ranking, boosts, picks = ranked(view, question)
+    ranking, boosts, picks = structs.astuple(ranked(view, question))
     keys, rows = set(question.clauses.keys.tolist()), [row for _, _, row in ranking]
     passages = view.passages(rows)
     hits = [

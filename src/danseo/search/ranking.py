@@ -1,8 +1,7 @@
 """Puts the eligible passages in order, by whichever method was asked for."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from danseo.arrays import Floats, Ints
 from danseo.search import signals
@@ -15,7 +14,7 @@ CITED = "cited in the query"
 _BATCH = 32
 
 
-class Ranked(NamedTuple):
+class Ranked(Struct, gc=False):
     ranking: Ranking
     boosts: dict[int, dict[str, float]]
     """By row, what each signal added to the score of the words. Worked out only to be explained."""
@@ -29,7 +28,8 @@ def ranked(view: View, question: Question) -> Ranked:
         return _by_score(view, question, request.k)
     from danseo.search import mmr
 
-    ranking, boosts, _ = _by_score(view, question, mmr.depth(view, request.k))
+    plain = _by_score(view, question, mmr.depth(view, request.k))
+    ranking, boosts = plain.ranking, plain.boosts
     picks = mmr.diversify(view, ranking, request.mmr, request.k, request.method == "lsa", request.progress)
     return Ranked([ranking[place] for place, _ in picks], boosts, picks)
 

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING
 from danseo.errors import StoreError
 from danseo.settings import Settings
 from danseo.store import database
+from danseo.store.commits import Commits, committing
 from danseo.store.snapshot import Snapshot
 from danseo.store.view import View
 
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from danseo.store.writer import Writer
 
 _VIEWS = 8
+_HASH = "[0-9a-f]" * 32
+_DERIVED = (f"cache/*-{_HASH}", f"cache/{_HASH}.partial", f"rdf/store*-{_HASH}")
+"""The folder may have been the user's before it was an index, so only names that we give are matched."""
 
 
 @contextmanager
@@ -40,6 +45,8 @@ class LocalStore:
         self.folder, self.settings = folder.absolute(), settings
         self._file = str(self.folder / database.NAME)
         self._lock = Lock()
+        self._commits = Commits(self.folder)
+        self._today = ""
         self._watcher: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._version: int | None = None
@@ -51,14 +58,24 @@ class LocalStore:
     def view(self, groups: frozenset[str] | None = None, as_of: str | None = None) -> View:
         """The latest commit, by whichever process, as `groups` see it on a date."""
         with self._lock:
-            self._refresh()
-            return self._views(groups, date.today().isoformat(), as_of)
+            if not self._commits.unchanged():
+                self._refresh()
+            return self._views(groups, self._today, as_of)
 
     def snapshot(self) -> Snapshot:
         with self._lock:
             return self._refresh()
 
     def _refresh(self) -> Snapshot:
+        try:
+            self._commits.mark()
+            self._today = date.today().isoformat()
+            return self._latest()
+        except BaseException:
+            self._commits.close()
+            raise
+
+    def _latest(self) -> Snapshot:
         try:
             inode = os.stat(self._file).st_ino  # noqa: PTH116
         except OSError:
@@ -84,6 +101,7 @@ class LocalStore:
             self._release()
 
     def _release(self) -> None:
+        self._commits.close()
         if self._snapshot:
             del self._views
         if self._watcher:
@@ -108,7 +126,8 @@ class LocalStore:
             writer = Writer(db, self.folder, self.settings)
             try:
                 yield writer
-                writer.commit()
+                with committing(self.folder):
+                    writer.commit()
             finally:
                 with suppress(sqlite3.Error):
                     db.rollback()
@@ -116,6 +135,12 @@ class LocalStore:
                         self.close()  # or our own snapshot would keep the log from being folded in
                     writer.sweep()
                     db.execute("PRAGMA wal_checkpoint")
+
+    def drop_derived(self) -> None:
+        """Delete the models and RDF stores, which may hold removed text. They are built again on need."""
+        for path in [path for pattern in _DERIVED for path in self.folder.glob(pattern)]:
+            with suppress(OSError):  # Windows keeps a file that a reader has open
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ row number, which means nothing to another view.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,6 +29,7 @@ from danseo.store.versions import instruments
 
 _Derived = TypeVar("_Derived")
 _NO_ROWS, _NO_SCORES = np.empty(0, np.int64), np.empty(0)
+_SCORE, _ID = itemgetter(0), itemgetter(1)
 _decode_passage = msgpack.Decoder(Passage).decode
 _decode_mentions = msgpack.Decoder(list[Mention]).decode
 
@@ -143,8 +145,9 @@ class View:
             kept = scores >= np.partition(scores, -k)[-k]
             rows, scores = rows[kept], scores[kept]
         numbers = rows.tolist()
-        ordered = sorted(zip((-scores).tolist(), self.layout.ids(numbers), numbers, strict=True))
-        return [(-score, name, row) for score, name, row in ordered[:k]]
+        ranking = sorted(zip(scores.tolist(), self.layout.ids(numbers), numbers, strict=True), key=_ID)
+        ranking.sort(key=_SCORE, reverse=True)
+        return ranking[:k]
 
     def counts(self, rows: Ints, keys: Ints) -> Small:
         """For the body, title and context in turn: how often each row has each term."""

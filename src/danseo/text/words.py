@@ -12,7 +12,9 @@ _SEPARATORS = "_\u318d\u119e\u2460-\u24ff\u2776-\u2793\u3251-\u32bf"
 # Parts of C++, C#, .NET and 1,000.5; combining accents; units such as ℃ and ㎏.
 _JOINERS = f".,+#．，＋＃{_INVISIBLE}\u0300-\u036f\u2103\u3380-\u33df"
 
-WORD = re.compile(rf"(?:[^\W{_SEPARATORS}]|[{_JOINERS}]){{1,{LONGEST_WORD}}}+")
+_PLAIN, _RUN = rf"[^\W{_SEPARATORS}]", f"{{1,{LONGEST_WORD}}}+"
+# The first branch is only a quicker way to match most words.
+WORD = re.compile(rf"{_PLAIN}{_RUN}(?![{_JOINERS}])|(?:{_PLAIN}|[{_JOINERS}]){_RUN}")
 """Words are found before they are normalised, so that their places in the stored text are known."""
 
 _ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
