@@ -1,11 +1,14 @@
 """The one facade behind the library, the command line and the servers."""
 
+import gc
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
+from unicodedata import normalize
 
 from danseo import upkeep
 from danseo.citations import Edge, EdgeKind
@@ -33,6 +36,7 @@ Day: TypeAlias = date | str | None
 Groups: TypeAlias = Iterable[str] | None
 _Item = TypeVar("_Item", bound=PathName)
 _BATCH = 500
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class Index:
@@ -57,6 +61,7 @@ class Index:
     def close(self) -> None:
         """Let go of the index's files. The next call opens them again."""
         self._store.close()
+        gc.collect()  # a view and what is derived from it refer to each other, and it holds the files
 
     def exists(self) -> bool:
         return self._store.exists()
@@ -219,10 +224,14 @@ class Index:
 
     def view(self, as_of: Day = None, groups: Groups = None) -> View:
         """The latest commit as these readers see it. What a `View` offers may change between releases."""
-        return self._store.view(None if groups is None else frozenset(_several(groups)), day(as_of))
+        if groups is not None:
+            groups = frozenset(normalize("NFC", name) for name in _several(groups))
+        return self._store.view(groups, day(as_of))
 
     def _ask(self, query: str, k: int, options: dict[str, Any]) -> tuple[View, Request]:
         asked = request(query, {**options, "k": k}, self.settings.limits)
+        if _UNDECODED.search(query):
+            raise InputError("the query is not valid text: is the console's encoding the system's?")
         return self.view(asked.as_of, asked.groups), asked
 
 

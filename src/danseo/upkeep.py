@@ -14,6 +14,7 @@ from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search.filters import known_fields
 from danseo.store import database
 from danseo.store.check import faults
+from danseo.store.columns import spelt
 from danseo.store.listing import ADDED
 from danseo.store.local import LocalStore
 from danseo.store.prepare import prepare
@@ -36,6 +37,7 @@ def sync(
         fields = msgspec.convert(fields, Fields | None)
     except msgspec.ValidationError as error:
         raise InputError(f"a field holds text, a number or a list of them: {error}") from None
+    fields = fields and {spelt(name): value for name, value in fields.items()}
     if fields and "readers" in fields:
         raise InputError("`readers` is not a field: restrict files with --readers")
     named = None if readers is None else groups(readers if isinstance(readers, str) else list(readers))
@@ -64,23 +66,28 @@ def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
 
 def remove(store: LocalStore, names: Iterable[str | os.PathLike[str]]) -> int:
     with store.writing() as writer:
-        view = store.view()
-        sync = _syncer(store, writer)
-        passages: set[int] = set()
-        paths = []
-        for name in dict.fromkeys(names):
-            if rows := _rows_named(view, name) if isinstance(name, str) else []:
-                passages.update(view.layout.passages[rows].tolist())
-                for path in {view.layout.home(row)[0].path for row in rows}:
-                    sync.distrust(path)
-            elif os.fspath(name) and sync.knows(Places.given(name)):
-                paths.append(Places.given(name))
-            else:
-                raise NotFoundError(
-                    f"{os.fspath(name)!r} is no indexed id, file or folder; nothing was removed"
-                )
-        writer.remove_passages(passages)
-        return len(passages) + sum(map(sync.forget, paths))
+        removed = _remove(store, writer, names)
+    store.drop_derived()
+    return removed
+
+
+def _remove(store: LocalStore, writer: "Writer", names: Iterable[str | os.PathLike[str]]) -> int:
+    writer.leave_no_trace()
+    view = store.view()
+    sync = _syncer(store, writer)
+    passages: set[int] = set()
+    paths = []
+    for name in dict.fromkeys(names):
+        if rows := _rows_named(view, name) if isinstance(name, str) else []:
+            passages.update(view.layout.passages[rows].tolist())
+            for path in {view.layout.home(row)[0].path for row in rows}:
+                sync.distrust(path)
+        elif os.fspath(name) and sync.knows(Places.given(name)):
+            paths.append(Places.given(name))
+        else:
+            raise NotFoundError(f"{os.fspath(name)!r} is no indexed id, file or folder; nothing was removed")
+    writer.remove_passages(passages)
+    return len(passages) + sum(map(sync.forget, paths))
 
 
 def _rows_named(view: View, name: str) -> list[int]:

@@ -42,7 +42,6 @@ def evaluate(given: Arguments) -> int:
         None if own else options.opened(given),
         settings=given.setting,
         split=given.split,
-        progress=True,
         **options.search(given),
     )
     if given.json:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -18,6 +19,10 @@ class Command(argparse.ArgumentParser):
     """Lets options stand between arguments, as in `search QUERY -k 3 PATH`."""
 
     _inside = False
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # `-20도` is a query, not an option
 
     def parse_known_args(self, args: Sequence[str] | None = None, namespace: Any = None) -> Any:  # type: ignore[override]
         if self._inside or "--" in (args or ()):
@@ -46,9 +51,16 @@ def command(commands: Commands, name: str, run: Callable[[Arguments], int]) -> C
 
 def add_view(parser: Command) -> None:
     parser.add_argument("--as-of", metavar="DATE", help="read statutes as they stood on this date")
-    parser.add_argument(
-        "--as", dest="groups", metavar="GROUP", action="append", help="see what this group may"
-    )
+    add_groups(parser, "--as", "groups", "see what this group may")
+
+
+def add_groups(parser: Command, flag: str, name: str, help: str) -> None:
+    """Several are given one by one, or with commas between."""
+    parser.add_argument(flag, dest=name, metavar="GROUP", action="extend", type=_names, help=help)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def view(given: Arguments) -> dict[str, Any]:

@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--set", metavar="F=V", type=_field, action="append", help="give their passages a field"
     )
-    parser.add_argument("--readers", metavar="GROUP", action="append", help="let only this group read them")
+    options.add_groups(parser, "--readers", "readers", "let only this group read them")
     parser.add_argument("--watch", action="store_true", help="go on, and follow changes until Ctrl-C")
 
     parser = command(commands, "remove", remove)
@@ -38,6 +38,12 @@ def _field(text: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
+def _fields(pairs: list[tuple[str, str]]) -> dict[str, str | list[str]]:
+    """A field that is given twice has both values."""
+    values = {name: [value for other, value in pairs if other == name] for name, _ in pairs}
+    return {name: each if each[1:] else each[0] for name, each in values.items()}
+
+
 def warn_of(report: "SyncReport") -> int:
     """Name what could not be read, and return the exit status."""
     for problem in report.problems:
@@ -51,7 +57,7 @@ def index(given: Arguments) -> int:
     """Bring the index in step with files and folders: new, changed and gone."""
     opened = danseo.open(given.index)
     labels: dict[str, Any] = {
-        "fields": dict(given.set) if given.set else None,
+        "fields": _fields(given.set) if given.set else None,
         "readers": given.readers,
         "progress": True,
     }

@@ -21,6 +21,7 @@ from danseo.store.prepare import prepare
 from danseo.store.writer import Writer
 
 _SETTLED_NS = 2_000_000_000  # some file systems keep times to two seconds
+_AWAY = "the folder that it links to is not there, so its passages stay"
 
 
 class FileState(Struct, array_like=True):
@@ -52,7 +53,8 @@ class Sync:
         for root in roots:
             found = walk(root, self._places.index)
             here = {self._places.stored(path): path for path in found.files}
-            self._drop_gone(root, here, found.unreadable)
+            away = {link: _AWAY for link in found.dangling if self._was_folder(link)}
+            self._drop_gone(root, here, found.unreadable | away)
             files |= here
             skipped += found.skipped
         self._report.skipped = dict(skipped)
@@ -99,6 +101,9 @@ class Sync:
         if self._places.actual("").is_relative_to(root):
             return [path for path in self._files if self._places.actual(path).is_relative_to(root)]
         return [path for path in self._files if path.startswith(stored + "/")]
+
+    def _was_folder(self, path: Path) -> bool:
+        return self._places.stored(path) not in self._files and bool(self._under(path))
 
     def _drop_gone(self, root: Path, present: dict[str, Path], unreadable: dict[Path, str]) -> None:
         gone = set(self._under(root)) - present.keys()

@@ -1,7 +1,9 @@
 """Finds the files under a folder that are worth reading."""
 
 import os
+import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +23,8 @@ class Walk:
     """How many entries were passed over, by reason."""
     unreadable: dict[Path, str] = field(default_factory=dict)
     """Entries that could not be looked into. What was indexed from them is not gone."""
+    dangling: list[Path] = field(default_factory=list)
+    """Links that lead nowhere."""
 
 
 def walk(root: Path, index: Path) -> Walk:
@@ -54,6 +58,7 @@ def walk(root: Path, index: Path) -> Walk:
                     found.files.append(path)
             except OSError:
                 found.skipped["broken link"] += 1
+                found.dangling.append(path)
     found.files.sort(key=str)
     return found
 
@@ -67,12 +72,12 @@ def _reason_to_skip(entry: os.DirEntry[str], path: Path, rules: _Rules) -> str |
             return "ignored by git"
         if ignored is not None:
             break
+    if entry.is_symlink():
+        entry.stat()
     if entry.is_dir():
         return None
     if path.suffix.lower() not in SUFFIXES:
         return "other file type"
-    if entry.is_symlink():
-        entry.stat()
     return None if entry.is_file() else "not a regular file"
 
 
@@ -80,7 +85,12 @@ def _rules_in(folder: Path) -> _Rules:
     from pathspec import GitIgnoreSpec
 
     lines = (folder / ".gitignore").read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return ((folder, GitIgnoreSpec.from_lines(lines)),)
+    sound = []
+    for line in lines:
+        with suppress(ValueError, re.error):  # git, too, passes over a line that it cannot read
+            GitIgnoreSpec.from_lines([line])
+            sound.append(line)
+    return ((folder, GitIgnoreSpec.from_lines(sound)),)
 
 
 def _inherited(root: Path) -> _Rules:

@@ -1,15 +1,15 @@
 """Reads `where`: the conditions that a passage's fields must meet."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from danseo.errors import InputError
+from danseo.store.columns import spelt
 
 RANGES = (">=", "<=", ">", "<")
 _TYPED = re.compile(r"([^=!<>]+)(!=|>=|<=|=|>|<)(.*)", re.DOTALL)
-_BETWEEN = re.compile(r"(-?\d[\d.,/-]*?|)\.\.(-?\d[\d.,/-]*|)")
+_is_bound = re.compile(r"(?:-?\d[\d.,/ 년월일-]*)?").fullmatch
 
 
 class Condition(NamedTuple):
@@ -38,14 +38,6 @@ def conditions(where: Mapping[str, Any] | list[str] | str | None) -> tuple[Condi
     return (*merged, *(part for part in parts if part.operator != "="))
 
 
-def spelt(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return unicodedata.normalize("NFC", str(value)).strip()
-
-
 def _typed(text: str) -> Iterator[Condition]:
     if not (found := _TYPED.fullmatch(text)) or not found[3].strip():
         raise InputError(f"cannot read the condition {text!r}: write FIELD=VALUE, or use != < <= > >=")
@@ -68,9 +60,9 @@ def _given(field: str, wanted: object) -> Iterator[Condition]:
 
 def _made(field: str, operator: str, value: object) -> Iterator[Condition]:
     field, text = spelt(field), spelt(value)
-    if operator == "=" and text != ".." and (ends := _BETWEEN.fullmatch(text)):
-        yield from (
-            Condition(field, sign, (end,)) for sign, end in zip(RANGES, ends.groups(), strict=False) if end
-        )
+    low, dots, high = text.rpartition("..")
+    ends = low.strip(), high.strip()
+    if operator == "=" and dots and any(ends) and all(map(_is_bound, ends)):
+        yield from (Condition(field, sign, (end,)) for sign, end in zip(RANGES, ends, strict=False) if end)
     else:
         yield Condition(field, operator, (text,))

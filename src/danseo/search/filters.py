@@ -8,8 +8,7 @@ from functools import cache, lru_cache
 
 from danseo.arrays import Mask
 from danseo.errors import InputError
-from danseo.model import Scalar
-from danseo.search.conditions import RANGES, Condition, spelt
+from danseo.search.conditions import RANGES, Condition
 from danseo.store.view import View
 from danseo.structure.dates import iso_date
 from danseo.structure.ids import prefix
@@ -30,7 +29,7 @@ _HEADED = ("part", "chapter", "version")
 _ASKS_FOR_ADDENDA = re.compile(r"부칙|경과 ?(?:조치|규정)|적용례|시행일|(?i:addend(?:a|um)|transitional)")
 _COMPARE = dict(zip(RANGES, (operator.ge, operator.le, operator.gt, operator.lt), strict=True))
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
-_PERIOD = re.compile(r"(\d{4})(?:[-./](\d\d?))?")
+_PERIOD = re.compile(r"(\d{4})(?:[-./](0?[1-9]|1[0-2]))?")
 _ADDENDA = Condition("kind", "=", ("addendum",))
 _REPEALED = Condition("repealed", "=", ("true",))
 _MASKS = 64
@@ -87,7 +86,7 @@ class Filters:
         rows = self._view.columns.having(condition.field, values)
         return ~rows if condition.operator == "!=" else rows
 
-    def _equal(self, condition: Condition) -> Iterable[Scalar]:
+    def _equal(self, condition: Condition) -> Iterable[str]:
         names = self._names(condition.field)
         for value in condition.values:
             # A comma separates values, unless there is a value that holds it.
@@ -100,32 +99,29 @@ class Filters:
                 else:
                     yield from names.get(wanted, ())
 
-    def _names_of(self, field: str) -> dict[str, list[Scalar]]:
+    def _names_of(self, field: str) -> dict[str, list[str]]:
         """The values of a field by each name that matches them."""
         names = defaultdict(list)
-        for value in self._view.columns.values(field):
-            text = spelt(value)
+        for text in self._view.columns.values(field):
             steps = text.split("/")
             spellings = {"/".join(steps[:n]) for n in range(1, len(steps) + 1)}
             if field == "file":
                 spellings.add(steps[-1])
             if field in _HEADED:
                 spellings.update(text.split(maxsplit=1))
-            if len(text) < 14 and (day := iso_date(text)) and not text.isdigit():
+            if len(text) < 14 and (day := iso_date(text)):
                 spellings.add(day)
             for name in {_plain(field, spelling) for spelling in spellings}:
-                names[name].append(value)
+                names[name].append(text)
         return dict(names)
 
-    def _dates_and_numbers(self, field: str) -> tuple[dict[Scalar, str], dict[Scalar, float]]:
-        texts = {value: spelt(value) for value in self._view.columns.values(field)}
-        dates = {value: day for value, text in texts.items() if (day := iso_date(text))}
-        numbers = {
-            value: float(text.replace(",", "")) for value, text in texts.items() if _NUMBER.fullmatch(text)
-        }
+    def _dates_and_numbers(self, field: str) -> tuple[dict[str, str], dict[str, float]]:
+        texts = self._view.columns.values(field)
+        dates = {text: day for text in texts if (day := iso_date(text))}
+        numbers = {text: float(text.replace(",", "")) for text in texts if _NUMBER.fullmatch(text)}
         return dates, numbers
 
-    def _in_range(self, condition: Condition) -> list[Scalar]:
+    def _in_range(self, condition: Condition) -> list[str]:
         (bound,), compare = condition.values, _COMPARE[condition.operator]
         dates, numbers = self._ordered(condition.field)
         day, period, number = iso_date(bound), _PERIOD.fullmatch(bound), _NUMBER.fullmatch(bound)
@@ -133,7 +129,7 @@ class Filters:
             day = period[1] + (f"-{period[2].zfill(2)}" if period[2] else "")
         if not (day or number):
             raise InputError(f"{condition}: a range needs a number or a date such as 2024-12-31")
-        found: list[Scalar] = []
+        found: list[str] = []
         if number:
             limit = float(bound.replace(",", ""))
             found += [value for value, own in numbers.items() if compare(own, limit)]

@@ -4,10 +4,13 @@ import numpy as np
 
 from danseo.arrays import Mask
 from danseo.search import filters
-from danseo.search.conditions import spelt
+from danseo.search.operators import Phrases
 from danseo.search.question import Question
+from danseo.store.query import SCOPE_SHIFT
 from danseo.store.versions import effective
 from danseo.store.view import Ranking, View
+
+_BATCH = 500
 
 
 def notes(view: View, question: Question, ranking: Ranking) -> list[str]:
@@ -32,16 +35,28 @@ def value_counts(view: View, question: Question) -> dict[str, dict[str, int]]:
     if not question.request.counts:
         return {}
     matching = _matching(view, question) & question.eligible
+    if question.operators.required or question.operators.excluded_phrases:
+        phrases, rows = Phrases(question.operators), np.flatnonzero(matching).tolist()
+        for batch in (rows[at : at + _BATCH] for at in range(0, len(rows), _BATCH)):
+            matching[batch] = list(map(phrases.allow, view.passages(batch)))
     counts = {}
     for field in question.request.counts:
         filters.require_field(view, field)
-        pairs = [(spelt(value), n) for value, n in view.columns.count(field, matching).items()]
+        pairs = view.columns.count(field, matching).items()
         counts[field] = dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
     return counts
 
 
 def _matching(view: View, question: Question) -> Mask:
-    return view.whole(view.having(question.clauses.keys.tolist())) & view.layout.leading
+    """The passages that have a term of the query, each added one within its scope."""
+    clauses, passages = question.clauses, view.layout.passages
+    scope_of = clauses.opens >> SCOPE_SHIFT
+    rows = view.having(clauses.keys[scope_of == 0].tolist())
+    for scope, first, last in clauses.scopes.tolist():
+        rows |= (
+            view.having(clauses.keys[scope_of == scope].tolist()) & (first <= passages) & (passages <= last)
+        )
+    return view.whole(rows) & view.layout.leading
 
 
 def _why_empty(view: View, question: Question) -> list[str]:

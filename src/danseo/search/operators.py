@@ -14,6 +14,7 @@ from danseo.text.words import WORD, normalise
 # A minus sign before a digit is part of a number, and two are a command-line flag.
 _OPERATOR = re.compile(r'(?<![^\s(])(-?)["“]([^"“”]+)["”]|(?<!\S)-((?:[^\W\d_]|\.(?i:net))\S*)')
 _GAP = r"[\W_ᆞ]*+"
+_BETWEEN_SYLLABLES = re.compile("(?<=[가-힣])(?=[가-힣])")
 
 
 class Operators(NamedTuple):
@@ -82,6 +83,7 @@ class Phrases:
 
 def _pattern(phrase: str) -> re.Pattern[str]:
     words = [word for raw in WORD.findall(phrase) if (word := normalise(raw).strip(".,"))] or [phrase]
-    opening = "(?<![a-z0-9])" if words[0][0].isascii() else ""
-    closing = "(?![a-z0-9])" if words[-1][-1].isascii() else ""
-    return re.compile(opening + _GAP.join(map(re.escape, words)) + closing)
+    opening = r"(?<![a-z0-9])(?!(?<=\d[.,])\d)" if words[0][0].isascii() else ""
+    closing = r"(?![a-z0-9]|(?<=\d)[.,]\d)" if words[-1][-1].isascii() else ""
+    spelt = (r"\s*+".join(map(re.escape, _BETWEEN_SYLLABLES.split(word))) for word in words)
+    return re.compile(opening + _GAP.join(spelt) + closing)

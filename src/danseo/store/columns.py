@@ -1,5 +1,6 @@
 """The values of each field, and the rows that have them."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,8 +8,22 @@ from functools import cached_property
 import numpy as np
 
 from danseo.arrays import Ints, Mask
-from danseo.model import Scalar
+from danseo.model import Fields, Scalar
 from danseo.store.layout import Layout
+
+
+def spelt(value: object) -> str:
+    """A value as it is typed in a condition, so that 2020 is "2020" and true is not 1."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return unicodedata.normalize("NFC", str(value)).strip()
+
+
+def _listed(facet: Fields, field: str) -> list[Scalar]:
+    value = facet.get(field, [])
+    return value if isinstance(value, list) else [value]
 
 
 class Columns:
@@ -21,36 +36,49 @@ class Columns:
         self._facet = layout.gather(
             [p.segment.facet + offsets[n] for n, p in enumerate(layout.parts)], np.int64
         )
+        if layout.printed:
+            self._name_twins()
         starts = np.flatnonzero(np.diff(self._facet, prepend=-1))
         self._runs, self._run_sizes = self._facet[starts], np.diff(starts, append=layout.size)
         self._present: list[int] = np.unique(self._facet[layout.live]).tolist()
-        self._columns: dict[str, dict[Scalar, list[int]]] = {}
+        self._columns: dict[str, dict[str, list[int]]] = {}
 
     @cached_property
     def fields(self) -> set[str]:
         return {name for number in self._present for name in self._facets[number]}
 
-    def values(self, field: str) -> Iterable[Scalar]:
+    def values(self, field: str) -> Iterable[str]:
         return self._column(field).keys()
 
-    def having(self, field: str, values: Iterable[Scalar]) -> Mask:
+    def having(self, field: str, values: Iterable[str]) -> Mask:
         column, wanted = self._column(field), np.zeros(len(self._facets), np.bool_)
         wanted[[number for value in values for number in column.get(value, ())]] = True
         return np.repeat(wanted[self._runs], self._run_sizes)
 
-    def count(self, field: str, rows: Mask) -> dict[Scalar, int]:
+    def count(self, field: str, rows: Mask) -> dict[str, int]:
         """How many of these passages have each value."""
         tally: Ints = np.bincount(self._facet[rows & self._layout.leading], minlength=len(self._facets))
         counts = tally.tolist()
         totals = {value: sum(counts[n] for n in numbers) for value, numbers in self._column(field).items()}
         return {value: total for value, total in totals.items() if total}
 
-    def _column(self, field: str) -> dict[Scalar, list[int]]:
+    def _name_twins(self) -> None:
+        """A hit shows the file that has its page, so a filter on that file must find it."""
+        layout = self._layout
+        joined: dict[tuple[int, int], int] = {}
+        for row, printed in layout.printed.items():
+            pair = self._facet[row], self._facet[layout.rows_between(printed, printed)[0]]
+            if pair not in joined:
+                joined[pair] = len(self._facets)
+                files = [file for number in pair for file in _listed(self._facets[number], "file")]
+                self._facets.append(self._facets[pair[0]] | {"file": files})
+            self._facet[layout.rows_between(layout.passages[row], layout.passages[row])] = joined[pair]
+
+    def _column(self, field: str) -> dict[str, list[int]]:
         if field not in self._columns:
             column = defaultdict(list)
             for number in self._present:
-                value = self._facets[number].get(field, [])
-                for each in dict.fromkeys(value) if isinstance(value, list) else [value]:
+                for each in dict.fromkeys(map(spelt, _listed(self._facets[number], field))):
                     column[each].append(number)
             self._columns[field] = dict(column)
         return self._columns[field]

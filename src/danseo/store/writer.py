@@ -96,6 +96,10 @@ class Writer:
                 (number,),
             )
 
+    def leave_no_trace(self) -> None:
+        """Overwrite the text that this transaction deletes, and not just free its pages."""
+        self._connection.execute("PRAGMA secure_delete = ON")
+
     def rebuild(self) -> None:
         """Make every segment again from the stored text."""
         self._connection.execute("DELETE FROM segments")

@@ -113,5 +113,7 @@ class Lattice:
         return start in self._starts and ends
 
     def text(self, start: int, end: int) -> str:
-        words = [word[max(start - at, 0) : end - at] for at, word in self._words if start - len(word) < at < end]
+        words = [
+            word[max(start - at, 0) : end - at] for at, word in self._words if start - len(word) < at < end
+        ]
         return " ".join(words)
