@@ -33,7 +33,8 @@ class Tokens:
         """The token, which cannot be had again, and what it grants."""
         token = f"danseo_{secrets.token_urlsafe(32)}"
         file, now = self._file(token), datetime.now(UTC).isoformat(timespec="seconds")
-        grant = Grant(file.stem[:_ID_LENGTH], group_names(list(groups)), label, now)
+        named = ",".join(groups)
+        grant = Grant(file.stem[:_ID_LENGTH], group_names(named) if named else [], label, now)
         try:
             self._folder.mkdir(mode=0o700, exist_ok=True)
             file.write_bytes(msgspec.json.encode(grant))

@@ -1,10 +1,13 @@
 """`serve`, `mcp` and `token`."""
 
+import sys
+
 import danseo
 from danseo.cli import options
 from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, warn
 from danseo.cli.upkeep import warn_of
+from danseo.errors import InputError
 from danseo.extras import require
 
 
@@ -19,6 +22,11 @@ def register(commands: Commands) -> None:
     parser.add_argument("--public", action="store_true", help="other machines need no token")
     parser.add_argument("--workers", metavar="N", type=int, default=1, help="processes (default: 1)")
 
+    parser = command(commands, "mcp", mcp)
+    parser.add_argument(
+        "--as", dest="groups", metavar="GROUP", action="append", help="offer only what this group may read"
+    )
+
     parser = command(commands, "token", token)
     parser.add_argument("action", choices=["create", "list", "revoke"])
     parser.add_argument("name", metavar="ID|TOKEN", nargs="?", help="the one to revoke")
@@ -28,14 +36,35 @@ def register(commands: Commands) -> None:
 
 def serve(given: Arguments) -> int:
     """Serve the web page and the HTTP API; with paths, keep the index in step with them."""
-    require("fastapi", "server")
+    for module in ("fastapi", "uvicorn"):
+        require(module, "server")
+    from danseo.ingest.places import existing
     from danseo.server import run
     from danseo.server.site import Site
 
-    index = danseo.open(given.index) if given.paths else options.opened(given)
+    if given.workers < 1:
+        raise InputError("--workers is at least 1")
+    index, paths = danseo.open(given.index) if given.paths else options.opened(given), existing(given.paths)
+    index.view(groups=())  # a damaged index is named here, with its path, and not to each caller
+    index.close()
     site = Site(str(index.path), index.settings, given.host, tuple(given.allow_host), given.public)
-    warn(f"Serving on http://{given.host}:{given.port}")
-    run.serve(site, given.port, given.workers, given.paths, warn_of)
+    with run.listen(given.host, given.port) as listener:
+        host = f"[{given.host}]" if ":" in given.host else given.host
+        url = f"http://{host}:{listener.getsockname()[1]}/"
+        print_json({"url": url}) if given.json else say(f"Serving on {url} until Ctrl-C")
+        sys.stdout.flush()
+        if site.needs_token:
+            warn("Other machines can reach it, so every caller needs a token: see `danseo token create`.")
+        run.serve(site, listener, given.workers, paths, warn_of)
+    return 0
+
+
+def mcp(given: Arguments) -> int:
+    """Offer search, evidence, show, graph and verify to an MCP client, on standard input and output."""
+    require("mcp", "mcp")
+    from danseo.mcp import server
+
+    server.serve(options.opened(given), given.groups)
     return 0
 
 
@@ -43,11 +72,18 @@ def token(given: Arguments) -> int:
     """Create, list or revoke the server's tokens."""
     from danseo.tokens import Tokens
 
+    if (given.action == "revoke") != bool(given.name):
+        raise InputError("write `token create --group GROUP`, `token list` or `token revoke ID`")
     tokens = Tokens(options.opened(given).path)
     if given.action == "create":
-        say(tokens.create(given.group, given.label)[0])
+        secret, grant = tokens.create(given.group, given.label)
+        print_json({"token": secret, "id": grant.id, "groups": grant.groups}) if given.json else say(secret)
     elif given.action == "revoke":
-        tokens.revoke(given.name or "")
-    else:
+        tokens.revoke(given.name)
+        print_json({"revoked": True}) if given.json else say("Revoked.")
+    elif given.json:
         print_json(tokens.grants())
+    else:
+        for grant in tokens.grants():
+            say(f"{grant.id}  {grant.created}  {', '.join(grant.groups) or '-'}  {grant.label}".rstrip())
     return 0

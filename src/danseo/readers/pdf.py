@@ -15,7 +15,7 @@ from danseo.structure.marks import mark
 from danseo.structure.spacing import Spacing
 from danseo.structure.unwrap import Printed, unwrap
 
-_PDFIUM = Lock()  # the library is not thread-safe
+PDFIUM = Lock()  # the library is not thread-safe
 _MARGIN = 0.13
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"(?:법제처)?[ -]{0,4}(?:\d{1,4}(?: ?/ ?\d{1,4})?)[ -]{0,4}(?:국가법령정보센터)?")
@@ -42,7 +42,7 @@ class _Page(Struct):
 
 def read_pdf(data: bytes) -> tuple[Lines, list[str]]:
     """The lines, and the pages that could not be read."""
-    with _PDFIUM:
+    with PDFIUM:
         try:
             document = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:

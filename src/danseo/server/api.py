@@ -1,9 +1,10 @@
 """The endpoints: parse, call `Index` with the caller's groups, encode."""
 
 import re
+from threading import Semaphore
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from msgspec import Struct, structs
 
 from danseo.errors import InputError
@@ -23,6 +24,8 @@ from danseo.server.status import Overview, overview
 
 router = APIRouter(prefix="/api")
 
+_EVALUATORS = Semaphore(2)  # each is a process that may take gigabytes
+_PATIENCE = 5
 _ASSIGNED = re.compile(r"(?:^|,)([\w .-]+)=")
 _COMPARABLE = ("method", "where", "as_of", "expand", "without", "mmr", "operators")
 
@@ -76,11 +79,15 @@ def definitions(request: Request, given: Annotated[parameters.Named, Query()]) -
 
 @router.get("/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
 def page(request: Request, given: Annotated[parameters.Page, Query()]) -> Response:
-    """A picture of the PDF page that a passage is printed on, with the query's matches marked."""
+    """A picture of the PDF page that a passage is printed on, with the query's matches marked.
+
+    It is the passage's first page that has a match. The header `X-Page` gives its number.
+    """
     from danseo.pages import picture
 
     index, options = _caller(request, given, "id", "q")
-    return Response(picture(index.view(**options), given.id, given.q), media_type="image/png")
+    png, number = picture(index.view(**options), given.id, given.q)
+    return Response(png, media_type="image/png", headers={"X-Page": str(number)})
 
 
 @router.get("/graph", responses=gives(Graph))
@@ -115,7 +122,12 @@ def verify(request: Request, given: parameters.Draft) -> Json:
 def sparql(request: Request, given: Annotated[parameters.Sparql, Query()]) -> Json:
     """A read-only SPARQL query over the reference graph."""
     index, options = _caller(request, given, "query", "q")
-    return Json(index.sparql(given.query or given.q, **options))
+    if not _EVALUATORS.acquire(timeout=_PATIENCE):
+        raise HTTPException(429, "other SPARQL queries are running; try again in a moment")
+    try:
+        return Json(index.sparql(given.query or given.q, **options))
+    finally:
+        _EVALUATORS.release()
 
 
 @router.post("/sparql", responses=gives(SparqlResult))

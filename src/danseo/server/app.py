@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,13 +11,13 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from danseo.errors import DanseoError
 from danseo.index import Index
 from danseo.server import api, schema
 from danseo.server.guard import Guard
 from danseo.server.replies import explain_errors
-from danseo.server.site import Site
+from danseo.server.site import VARIABLE, Site
 
-SITE = "DANSEO_SITE"
 _WEB = Path(__file__).with_name("web")
 
 
@@ -31,11 +32,14 @@ def application(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_WEB, check_dir=False))
     app.add_route("/", lambda _: FileResponse(_WEB / "index.html"), include_in_schema=False)
     app.add_middleware(Guard, site=site)
-    explain_errors(app)
+    explain_errors(app, site.settings)
     schema.describe(app)
     return app
 
 
 def worker() -> FastAPI:
     """Uvicorn starts each worker afresh, and can pass it nothing but the environment."""
-    return application(msgspec.json.decode(os.environ[SITE], type=Site))
+    app = application(msgspec.json.decode(os.environ[VARIABLE], type=Site))
+    with suppress(DanseoError):  # the first callers need not wait for the dictionary and the kernels
+        app.state.index.search("안전 safety", groups=())
+    return app

@@ -1,6 +1,5 @@
 """Results and errors as JSON."""
 
-import logging
 from typing import Any
 
 import msgspec
@@ -10,8 +9,8 @@ from msgspec import Struct
 from starlette.exceptions import HTTPException
 
 from danseo.errors import DanseoError, NotFoundError, StoreError
-
-UNAVAILABLE = "the index cannot be read just now; the server's log has the cause"
+from danseo.redact import redacted
+from danseo.settings import Settings
 
 
 class Error(Struct):
@@ -30,13 +29,11 @@ def refusal(status: int, cause: str) -> Json:
     return Json(Error(cause.encode(errors="replace").decode()), status, headers)
 
 
-def explain_errors(app: FastAPI) -> None:
+def explain_errors(app: FastAPI, settings: Settings) -> None:
     @app.exception_handler(DanseoError)
     async def meant(_: Request, error: DanseoError) -> Response:
-        if isinstance(error, StoreError):  # its message names the server's files
-            logging.getLogger("danseo").error("%s", error)
-            return refusal(503, UNAVAILABLE)
-        return refusal(404 if isinstance(error, NotFoundError) else 400, str(error))
+        status = 503 if isinstance(error, StoreError) else 404 if isinstance(error, NotFoundError) else 400
+        return refusal(status, redacted(error, settings))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:

@@ -8,9 +8,11 @@ from msgspec import Struct
 
 from danseo.settings import Settings
 
+VARIABLE = "DANSEO_SITE"
+
 
 class Site(Struct, frozen=True, dict=True):
-    """It is handed to each worker process as JSON."""
+    """It is handed to each worker process as JSON, in the environment."""
 
     index: str
     settings: Settings = Settings()

@@ -1,22 +1,28 @@
 """The state of the index, as far as one caller may know it."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import get_args
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
+from danseo.ingest.load import Labels
+from danseo.ingest.places import Places
 from danseo.model import Kind
 from danseo.reports import Problem
 from danseo.search.filters import known_fields
 from danseo.store.view import View
+
+# Any other kind of file may name its own readers, in the very part that could not be read.
+_NAMES_NO_READERS = {".pdf", ".hwp", ".hwpx", ".doc", ".docx", ".rtf"}
 
 
 class Progress(Struct):
     """What the process that follows folders tells the workers."""
 
     indexing: bool = False
-    unread: list[Problem] = field(default_factory=list)
+    followed: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
     def write(self, file: Path) -> None:
         draft = file.with_suffix(".new")
@@ -32,6 +38,7 @@ class Overview(Struct):
     indexing: bool
     """Whether the folders that the server was started on are still being read for the first time."""
     unread: list[Problem]
+    """Their PDF and word-processor files that could not be read, of those that the caller may read."""
 
 
 def overview(view: View, progress: str | None) -> Overview:
@@ -43,5 +50,33 @@ def overview(view: View, progress: str | None) -> Overview:
         kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
         fields=known_fields(view),
         indexing=state.indexing,
-        unread=state.unread,
+        unread=_unread(view, state),
     )
+
+
+def _unread(view: View, state: Progress) -> list[Problem]:
+    places = Places(view.folder)
+    roots = {
+        places.actual(path): msgpack.decode(labels, type=Labels).readers
+        for path, labels in view._snapshot.select("SELECT path, options FROM roots")
+    }
+    closed = [
+        root for root, readers in roots.items() if readers and not set(readers) & (view.groups or set())
+    ]
+
+    def is_open(name: str) -> bool:
+        """A name starts with that of an indexed folder, and two of those may be called alike."""
+        files = [root.parent / name for root in roots if root.name == name.partition("/")[0]]
+        files = [file for file in files if any(map(file.is_relative_to, state.followed)) and file.exists()]
+        return bool(files) and not any(file.is_relative_to(root) for file in files for root in closed)
+
+    return [
+        Problem(problem.file, _without_details(problem.cause))
+        for problem in state.problems
+        if PurePath(problem.file).suffix.lower() in _NAMES_NO_READERS and is_open(problem.file)
+    ]
+
+
+def _without_details(cause: str) -> str:
+    """A library's own message may hold a path."""
+    return "its reader failed" if cause.startswith("its reader failed") else cause

@@ -1,0 +1,49 @@
+"""A LangChain retriever."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from danseo.extras import require
+from danseo.index import Index
+from danseo.model import Passage
+
+require("langchain_core", "langchain")
+
+from langchain_core.documents import Document  # noqa: E402
+from langchain_core.retrievers import BaseRetriever  # noqa: E402
+from langchain_core.runnables import run_in_executor  # noqa: E402
+from pydantic import ConfigDict, Field  # noqa: E402
+
+
+class DanseoRetriever(BaseRetriever):
+    """`DanseoRetriever(index=danseo.open(), k=4)`. `invoke` takes `k` and search's options for one call."""
+
+    model_config = ConfigDict(extra="forbid")  # a misspelt `groups` must not pass for none
+
+    index: Index
+    k: int = 4
+    groups: list[str] | None = None
+    """The reader groups whose view it has. None sees everything. A call cannot change it."""
+    evidence: bool = False
+    """Also give the definitions, annexes and penalties that the hits need, as `Index.evidence` does."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """Other options of `Index.search` or `Index.evidence`, such as `where`, `mmr` or `budget`."""
+
+    def _get_relevant_documents(self, query: str, *, run_manager: object, **given: Any) -> list[Document]:
+        options = {"k": self.k, "operators": False, **self.options, **given}
+        if self.evidence:
+            return list(map(_document, self.index.evidence(query, groups=self.groups, **options).passages))
+        return list(map(_document, self.index.search(query, groups=self.groups, **options).hits))
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: object, **given: Any
+    ) -> list[Document]:
+        search = partial(self._get_relevant_documents, query, run_manager=run_manager, **given)
+        return await run_in_executor(None, search)
+
+
+def _document(passage: Passage) -> Document:
+    metadata = msgspec.to_builtins(passage)
+    return Document(id=passage.id, page_content=metadata.pop("text"), metadata=metadata)

@@ -1,0 +1,144 @@
+"""The tools: each is its arguments, and the library's answer cut to a size that suits a model's context."""
+
+from abc import abstractmethod
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+from msgspec import Meta, Struct, structs
+
+from danseo.citations import Edge, EdgeKind
+from danseo.graph.excerpt import GAP
+from danseo.graph.results import Direction
+from danseo.index import Groups, Index
+from danseo.model import Passage
+from danseo.search.request import Method
+from danseo.search.results import Hit
+from danseo.text.highlight import best_window
+
+HIT_CHARACTERS = 500
+PAGE_CHARACTERS = 8000
+MOST_EDGES = 40
+MOST_CITATIONS = 100
+_MOST_LISTED = 20
+
+Json: TypeAlias = dict[str, Any]
+Name = Annotated[str, Meta(description="An id, or a citation such as 산안법 38조")]
+
+
+class Answer(NamedTuple):
+    data: Json
+    text: str | None = None
+    """What the model reads, if it is not the data."""
+
+
+class Tool(Struct, kw_only=True, forbid_unknown_fields=True):
+    as_of: Annotated[str, Meta(description="Read statutes as they stood on this date")] | None = None
+
+    @abstractmethod
+    def run(self, index: Index, groups: Groups) -> Answer: ...
+
+    def _options(self, groups: Groups, *but: str) -> Json:
+        return {name: value for name, value in structs.asdict(self).items() if name not in but} | {
+            "groups": groups
+        }
+
+
+class _Asked(Tool, kw_only=True):
+    query: str
+    k: Annotated[int, Meta(ge=1, le=30)] = 10
+    method: Method = "auto"
+    where: Annotated[list[str], Meta(description="Conditions such as document=민법 or kind=annex")] = []
+    expand: Annotated[bool, Meta(description="Add synonyms")] = True
+    mmr: Annotated[float, Meta(ge=0, le=1, description="Below 1, vary the hits; try 0.7")] | None = None
+
+
+class Search(_Asked, kw_only=True):
+    """Find passages of statutes, rules and notes. Gives an excerpt of each; `show` gives the whole."""
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        found = index.search(**self._options(groups))
+        hits = [_heading(hit) | {"score": hit.score, "text": _excerpt(hit)} for hit in found.hits]
+        rest = {"expansion": found.expansion[:_MOST_LISTED], "suggestions": found.suggestions[:_MOST_LISTED]}
+        return Answer({"hits": hits, **rest, "notes": found.notes})
+
+
+class Evidence(_Asked, kw_only=True):
+    """Ground an answer: the passages for a question, with their definitions, annexes and penalties."""
+
+    budget: Annotated[int, Meta(ge=1, le=40_000, description="In characters")] = 12_000
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        found = index.evidence(**self._options(groups))
+        passages = [_heading(each) | {"why": each.why, "text": each.text} for each in found.passages]
+        data = {"grounded": found.grounded, "passages": passages, "notes": found.notes}
+        return Answer(data | _listed("omitted", found.omitted, _MOST_LISTED), found.markdown())
+
+
+class Show(Tool, kw_only=True):
+    """Read one passage, with what it cites and what cites it. Go on from `next_offset` if there is one."""
+
+    id: Name
+    offset: Annotated[int, Meta(ge=0)] = 0
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        shown, end = index.show(**self._options(groups, "offset")), self.offset + PAGE_CHARACTERS
+        data = _heading(shown) | {"text": shown.text[self.offset : end], "notes": shown.notes}
+        if end < len(shown.text):
+            data["next_offset"] = end
+        if not self.offset:
+            data |= _edges("cites", shown.cites) | _edges("cited_by", shown.cited_by)
+        return Answer(data)
+
+
+class Graph(Tool, kw_only=True):
+    """Walk the references from a passage. Direction `in` finds what cites it, such as its penalty."""
+
+    id: Name
+    hops: Annotated[int, Meta(ge=0)] = 1
+    direction: Direction = "out"
+    kinds: list[EdgeKind] | None = None
+    ambiguous: Annotated[bool, Meta(description="Also follow edges that are guesses")] = False
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        walked, most = index.graph(**self._options(groups)), 2 * MOST_EDGES
+        reached = [node for node in walked.nodes if (node.via or 0) < most]
+        nodes = [{"id": node.id, "hop": node.hop, "title": node.title} for node in reached]
+        return Answer({"nodes": nodes, **_edges("edges", walked.edges, most), "notes": walked.notes})
+
+
+class Verify(Tool, kw_only=True):
+    """Check that each citation in a text exists, is in force and has the title that the text gives it."""
+
+    text: str
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        checked = index.verify(**self._options(groups))
+        citations = checked.citations
+        if citations[MOST_CITATIONS:]:
+            citations = sorted(citations, key=lambda citation: citation.status == "ok")
+        return Answer(
+            {"ok": checked.ok, **_listed("citations", citations, MOST_CITATIONS), "notes": checked.notes}
+        )
+
+
+TOOLS: dict[str, type[Tool]] = {
+    tool.__name__.lower(): tool for tool in (Search, Evidence, Show, Graph, Verify)
+}
+
+
+def _heading(passage: Passage) -> Json:
+    names = ("id", "document", "title", "path", "version", "repealed", "source")
+    return {name: value for name in names if (value := getattr(passage, name))}
+
+
+def _excerpt(hit: Hit) -> str:
+    start, end = best_window(hit.text, hit.highlights, HIT_CHARACTERS)
+    return GAP * (start > 0) + hit.text[start:end] + GAP * (end < len(hit.text))
+
+
+def _edges(name: str, edges: list[Edge], most: int = MOST_EDGES) -> Json:
+    brief = [{"source": e.source, "target": e.target, "kind": e.kind, "status": e.status} for e in edges]
+    return _listed(name, brief, most)
+
+
+def _listed(name: str, items: list[Any], most: int) -> Json:
+    return {name: items[:most]} | ({f"more_{name}": len(items) - most} if items[most:] else {})

@@ -1,0 +1,58 @@
+import pytest
+from langchain_tests.integration_tests import RetrieversIntegrationTests
+from pydantic import ValidationError
+from server.callers import FILES, write
+
+import danseo
+from danseo.langchain import DanseoRetriever
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    home = tmp_path_factory.mktemp("langchain")
+    index = danseo.open(home / "index")
+    index.sync(write(home / "docs", FILES))
+    index.add([{"id": "pay", "text": "수당 명세", "metadata": {"readers": "hr"}}])
+    return index
+
+
+@pytest.mark.asyncio
+@pytest.mark.filterwarnings("ignore:.*is not an async function")
+class TestStandard(RetrieversIntegrationTests):
+    @pytest.fixture(autouse=True)
+    def _indexed(self, index):
+        self.index = index
+
+    @property
+    def retriever_constructor(self):
+        return DanseoRetriever
+
+    @property
+    def retriever_constructor_params(self):
+        return {"index": self.index}
+
+    @property
+    def retriever_query_example(self):
+        return "등대"
+
+
+def test_documents_are_the_hits(index):
+    documents = DanseoRetriever(index=index, options={"where": {"kind": "article"}}).invoke("등대 렌즈", k=2)
+    hits = index.search("등대 렌즈", k=2, where={"kind": "article"}).hits
+    assert [(d.id, d.page_content, d.metadata["score"]) for d in documents] == [
+        (hit.id, hit.text, hit.score) for hit in hits
+    ]
+
+
+def test_evidence_brings_the_penalty(index):
+    documents = DanseoRetriever(index=index, k=1, evidence=True).invoke("관리자는 등대 문을 닦아야 하나")
+    assert ("등대법:제5조", "penalty") in [(each.id, each.metadata["role"]) for each in documents]
+
+
+def test_groups_are_fixed_when_it_is_made(index):
+    assert [each.id for each in DanseoRetriever(index=index, groups=["hr"]).invoke("명세")] == ["pay"]
+    assert DanseoRetriever(index=index, groups=[]).invoke("명세") == []
+    with pytest.raises(TypeError, match="groups"):
+        DanseoRetriever(index=index, groups=[]).invoke("명세", groups=["hr"])
+    with pytest.raises(ValidationError):
+        DanseoRetriever(index=index, group=["hr"])

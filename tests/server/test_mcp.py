@@ -1,0 +1,73 @@
+import sys
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+from server.callers import call_tools, law, write
+
+import danseo
+
+LONG = "제1조(목적) " + "등대는 불을 밝힌다. " * 1000 + "끝에는 부표가 있다."
+CITING = "\n".join(f"제{n}조(등대 {n}) 제1조에 따라 등대를 지킨다." for n in range(2, 300))
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    home = tmp_path_factory.mktemp("mcp")
+    index = danseo.open(home / "index")
+    index.sync(write(home / "docs", {"act.md": law("등대법", f"{LONG}\n{CITING}")}))
+    index.add({"id": group, "text": "급여 명세", "metadata": {"readers": group}} for group in ("hr", "board"))
+    return index
+
+
+def test_the_command_serves_one_group_on_standard_streams(index):
+    arguments = ["-m", "danseo", "mcp", "--as", "hr", "--index", str(index.path)]
+
+    async def talk():
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+            return (await client.list_tools()).tools, await client.call_tool("search", {"query": "급여"})
+
+    tools, found = anyio.run(talk)
+    assert [tool.name for tool in tools] == ["search", "evidence", "show", "graph", "verify"]
+    assert all(tool.annotations.read_only_hint and len(tool.description) < 120 for tool in tools)
+    assert [hit["id"] for hit in found.structured_content["hits"]] == ["hr"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("search", {"query": "급여", "groups": ["board"]}, "unknown field `groups`"),
+        ("search", {"query": "급여", "k": 500}, "<= 30"),
+        ("evidence", {}, "`query`"),
+        ("show", {"id": "등대법:제999조"}, "제999조"),
+        ("graph", {"id": "등대법:제1조", "hops": 99}, "hops"),
+        ("remove", {}, "no tool 'remove'"),
+    ],
+)
+def test_a_wrong_call_is_an_error_that_names_its_cause(index, tool, arguments, cause):
+    [result] = call_tools(index, [(tool, arguments)])
+    assert result.is_error
+    assert cause in result.content[0].text
+
+
+def test_answers_are_cut_to_size_and_say_so(index):
+    draft = "등대법 제2조. " * 300 + "등대법 제999조"
+    calls = [
+        ("search", {"query": "부표"}),
+        ("evidence", {"query": "등대", "budget": 2000}),
+        ("show", {"id": "등대법:제1조"}),
+        ("graph", {"id": "등대법:제1조", "direction": "in"}),
+        ("verify", {"text": draft}),
+    ]
+    results = call_tools(index, calls)
+    assert max(len(result.content[0].text) for result in results) < 15_000
+    found, _, shown, walked, checked = (result.structured_content for result in results)
+    assert found["hits"][0]["text"].startswith("[…]")
+    assert found["hits"][0]["text"].endswith("부표가 있다.")
+    assert len(results[1].content[0].text) <= 2000
+    assert len(shown["cited_by"]) + shown["more_cited_by"] == 298
+    assert len(walked["nodes"]) == len(walked["edges"]) + 1 < walked["more_edges"]
+    assert (checked["citations"][0]["status"], checked["more_citations"]) == ("missing", 201)
+
+    [rest] = call_tools(index, [("show", {"id": "등대법:제1조", "offset": shown["next_offset"]})])
+    assert shown["text"] + rest.structured_content["text"] == index.passage("등대법:제1조").text
