@@ -4,6 +4,7 @@ import re
 from threading import Semaphore
 from typing import Annotated, Any
 
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from msgspec import Struct, structs
 
@@ -26,6 +27,7 @@ router = APIRouter(prefix="/api")
 
 _EVALUATORS = Semaphore(2)  # each is a process that may take gigabytes
 _PATIENCE = 5
+_QUICK_HITS = 100
 _ASSIGNED = re.compile(r"(?:^|,)([\w .-]+)=")
 _COMPARABLE = ("method", "where", "as_of", "expand", "without", "mmr", "operators")
 
@@ -39,10 +41,13 @@ def _caller(request: Request, given: parameters.Dated, *but: str) -> tuple[Index
 
 
 @router.get("/search", responses=gives(Results))
-def search(request: Request, given: Annotated[parameters.Search, Query()]) -> Json:
+async def search(request: Request, given: Annotated[parameters.Search, Query()]) -> Json:
     """The best passages, with their text."""
     index, options = _caller(request, given, "q")
-    return Json(index.search(given.q, **options))
+    # Threads that compute would only take the interpreter from each other, so quick searches queue for one.
+    may_be_slow = given.method == "lsa" or given.mmr is not None or given.k > _QUICK_HITS
+    lane = None if may_be_slow else request.app.state.quick
+    return await run_sync(lambda: Json(index.search(given.q, **options)), limiter=lane)
 
 
 @router.get("/evidence", responses=gives(Evidence))

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
+from anyio import CapacityLimiter
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
@@ -27,6 +28,7 @@ def application(site: Site) -> FastAPI:
         title="danseo", version=version("danseo"), docs_url=None, redoc_url=None, redirect_slashes=False
     )
     app.state.site, app.state.index = site, Index(site.index, site.settings)
+    app.state.quick = CapacityLimiter(1)
     app.include_router(api.router, responses=schema.ERRORS)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
     app.mount("/static", StaticFiles(directory=_WEB, check_dir=False))

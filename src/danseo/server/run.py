@@ -13,16 +13,29 @@ from threading import Event, Thread
 
 import msgspec
 from uvicorn import Config, Server
+from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.supervisors import Multiprocess
 
 from danseo.errors import DanseoError, InputError
 from danseo.index import Index
 from danseo.reports import SyncReport
+from danseo.server.replies import Error
 from danseo.server.site import VARIABLE, Site
 from danseo.server.status import Progress
 
 _RETRY_SECONDS = 5
 _GRACE_SECONDS = 5
+_BYTES_PER_CHARACTER = 12  # as in %F0%9F%98%80
+
+
+class _Protocol(H11Protocol):
+    """The other parser that Uvicorn offers takes no address with over 7,000 Korean letters."""
+
+    def send_400_response(self, msg: str) -> None:
+        body = msgspec.json.encode(Error("the request is not HTTP, or its address and headers are too long"))
+        head = b"HTTP/1.1 400 Bad Request\r\ncontent-type: application/json\r\nconnection: close\r\n"
+        self.transport.write(head + b"content-length: %d\r\n\r\n" % len(body) + body)
+        self.transport.close()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -54,6 +67,9 @@ def serve(
             "danseo.server.app:worker",
             factory=True,
             workers=workers,
+            http=_Protocol,
+            h11_max_incomplete_event_size=_BYTES_PER_CHARACTER * site.settings.limits.query_characters
+            + 2**16,
             log_level="warning",
             access_log=False,
             server_header=False,
