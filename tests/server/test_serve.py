@@ -6,7 +6,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import NamedTuple
+from urllib.parse import quote
 
 import httpx
 import pytest
@@ -64,6 +67,16 @@ def test_callers_at_once_get_what_each_would_alone(served):
 
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(get, paths * 6)) == list(map(get, paths)) * 6
+
+
+def test_the_longest_query_fits_in_an_address(served):
+    def get(words):
+        with closing(HTTPConnection("127.0.0.1", served.client.base_url.port)) as connection:
+            connection.request("GET", "/api/search?q=" + quote("등대 " * words))
+            return json.load(connection.getresponse())
+
+    assert get(6666)["hits"]
+    assert "limit of 20,000" in get(6667)["error"]
 
 
 def test_generated_requests_cause_no_server_error(served, tmp_path):

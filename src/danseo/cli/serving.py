@@ -39,23 +39,21 @@ def serve(given: Arguments) -> int:
     for module in ("fastapi", "uvicorn"):
         require(module, "server")
     from danseo.ingest.places import existing
-    from danseo.server import run
+    from danseo.server import run, workers
     from danseo.server.site import Site
 
-    if given.workers < 1:
-        raise InputError("--workers is at least 1")
     index, paths = danseo.open(given.index) if given.paths else options.opened(given), existing(given.paths)
     index.view(groups=())  # a damaged index is named here, with its path, and not to each caller
     index.close()
     site = Site(str(index.path), index.settings, given.host, tuple(given.allow_host), given.public)
-    with run.listen(given.host, given.port) as listener:
-        host = f"[{given.host}]" if ":" in given.host else given.host
-        url = f"http://{host}:{listener.getsockname()[1]}/"
-        print_json({"url": url}) if given.json else say(f"Serving on {url} until Ctrl-C")
-        sys.stdout.flush()
-        if site.needs_token:
-            warn("Other machines can reach it, so every caller needs a token: see `danseo token create`.")
-        run.serve(site, listener, given.workers, paths, warn_of)
+    listeners = workers.listen(given.host, given.port, given.workers)
+    host = f"[{given.host}]" if ":" in given.host else given.host
+    url = f"http://{host}:{listeners[0].getsockname()[1]}/"
+    print_json({"url": url}) if given.json else say(f"Serving on {url} until Ctrl-C")
+    sys.stdout.flush()
+    if site.needs_token:
+        warn("Other machines can reach it, so every caller needs a token: see `danseo token create`.")
+    run.serve(site, listeners, paths, warn_of)
     return 0
 
 

@@ -1,23 +1,19 @@
 """Puts the API, the page and the guard together."""
 
 import mimetypes
-import os
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
 from anyio import CapacityLimiter
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from danseo.errors import DanseoError
 from danseo.index import Index
 from danseo.server import api, schema
 from danseo.server.guard import Guard
 from danseo.server.replies import explain_errors
-from danseo.server.site import VARIABLE, Site
+from danseo.server.site import Site
 
 _WEB = Path(__file__).with_name("web")
 
@@ -36,12 +32,4 @@ def application(site: Site) -> FastAPI:
     app.add_middleware(Guard, site=site)
     explain_errors(app, site.settings)
     schema.describe(app)
-    return app
-
-
-def worker() -> FastAPI:
-    """Uvicorn starts each worker afresh, and can pass it nothing but the environment."""
-    app = application(msgspec.json.decode(os.environ[VARIABLE], type=Site))
-    with suppress(DanseoError):  # the first callers need not wait for the dictionary and the kernels
-        app.state.index.search("안전 safety", groups=())
     return app

@@ -8,12 +8,8 @@ from msgspec import Struct
 
 from danseo.settings import Settings
 
-VARIABLE = "DANSEO_SITE"
-
 
 class Site(Struct, frozen=True, dict=True):
-    """It is handed to each worker process as JSON, in the environment."""
-
     index: str
     settings: Settings = Settings()
     host: str = "127.0.0.1"
