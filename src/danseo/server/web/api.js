@@ -22,11 +22,14 @@ export async function get(path, parameters, signal, bearer) {
 
 export async function post(path, parameters, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  return (await call(path, parameters, { method: "POST", body: JSON.stringify(body), headers, signal })).json();
+  return (
+    await call(path, parameters, { method: "POST", body: JSON.stringify(body), headers, signal })
+  ).json();
 }
 
-export async function image(path, parameters, signal) {
-  return createImageBitmap(await (await call(path, parameters, { signal })).blob());
+export async function page(parameters, signal) {
+  const response = await call("page", parameters, { signal });
+  return { bitmap: await createImageBitmap(await response.blob()), number: response.headers.get("X-Page") };
 }
 
 export function asked({ q, k, method, where, as_of, expand, without, mmr }) {
@@ -43,7 +46,15 @@ export function search(state) {
   return latest.results;
 }
 
-async function call(path, parameters = {}, options, bearer = token.get()) {
+/** Every other call waits for it, so a change to the index after any answer shows in a later status. */
+export const firstStatus = send("status").then((response) => response.json());
+
+async function call(...request) {
+  await Promise.allSettled([firstStatus]);
+  return send(...request);
+}
+
+async function send(path, parameters = {}, options = {}, bearer = token.get()) {
   const query = new URLSearchParams();
   for (const [name, values] of Object.entries(parameters)) {
     for (const value of [values].flat()) if (value) query.append(name, value);

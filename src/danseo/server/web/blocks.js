@@ -18,7 +18,9 @@ export function typeset({ text, kind }, layers) {
   return blocks(text, kind === "section").map(({ shape, lines }) => {
     if (shape === "table") return h("div.scroller", { tabindex: 0 }, table(lines, dress));
     const content = dress(lines[0].start, lines.at(-1).end);
-    return shape === "code" || shape === "drawn" ? h("pre", { tabindex: 0 }, content) : h(`p.${shape}`, content);
+    return shape === "code" || shape === "drawn"
+      ? h("pre", { tabindex: 0 }, content)
+      : h(`p.${shape}`, content);
   });
 }
 
@@ -32,10 +34,15 @@ function blocks(text, wraps) {
     const mark = content.match(FENCE)?.[1];
     const fences = mark && (!fence || mark.startsWith(fence));
     if (fences) fence = fence ? null : mark;
-    const shape = fences ? "blank" : fence ? "code" : (SHAPES.find(([, form]) => form.test(content))?.[0] ?? "prose");
+    const shape = fences
+      ? "blank"
+      : fence
+        ? "code"
+        : (SHAPES.find(([, form]) => form.test(content))?.[0] ?? "prose");
     const last = found.at(-1);
     const runsOn = wraps && shape === "prose" && ["prose", "item", "subitem"].includes(last?.shape);
-    if (runsOn || (shape === last?.shape && ["code", "drawn", "table"].includes(shape))) last.lines.push(line);
+    if (runsOn || (shape === last?.shape && ["code", "drawn", "table"].includes(shape)))
+      last.lines.push(line);
     else found.push({ shape, lines: [line] });
   }
   return found.filter(({ shape }) => shape !== "blank");
@@ -43,10 +50,20 @@ function blocks(text, wraps) {
 
 function table(lines, dress) {
   const isRule = (line) => line && /^[\s|:-]+$/.test(line.content) && line.content.includes("-");
-  return h("table", lines.map((line, at) => {
-    const bars = [...line.content].flatMap((letter, place, all) =>
-      letter === "|" && all[place - 1] !== "\\" ? [line.start + place] : []);
-    const cell = isRule(lines[at + 1]) ? "th" : "td";
-    return !isRule(line) && h("tr", bars.slice(1).map((end, column) => h(cell, dress(bars[column] + 1, end))));
-  }));
+  return h(
+    "table",
+    lines.map((line, at) => {
+      const bars = [...line.content].flatMap((letter, place, all) =>
+        letter === "|" && all[place - 1] !== "\\" ? [line.start + place] : [],
+      );
+      const cell = isRule(lines[at + 1]) ? "th" : "td";
+      return (
+        !isRule(line) &&
+        h(
+          "tr",
+          bars.slice(1).map((end, column) => h(cell, dress(bars[column] + 1, end))),
+        )
+      );
+    }),
+  );
 }

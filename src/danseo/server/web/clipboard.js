@@ -13,11 +13,19 @@ export function copyButton(name, label, text) {
 }
 
 async function copy(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text).then(() => true, () => false);
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
   // Plain HTTP on an office network has no `navigator.clipboard`.
-  document.addEventListener("copy", (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-  }, { once: true });
+  document.addEventListener(
+    "copy",
+    (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    },
+    { once: true },
+  );
   return document.execCommand("copy");
 }

@@ -10,15 +10,27 @@ export async function comparison(state, signal) {
   const compared = await get("compare", { ...asked(state), expand: "" }, signal);
   const earlier = compared.before.hits.map((hit) => hit.id);
   const badge = (id, among, name, label) => among.includes(id) && h(`span.badge.${name}`, label);
-  const side = (title, { hits }) => h("section.stack",
-    h("h2.count", title),
-    !hits.length && h("p.muted", t.noHits),
-    h("ol.side", hits.map((hit, at) => card(hit,
-      h("div.rank", at + 1, moved(earlier.indexOf(hit.id) + 1, at + 1)),
-      h("div.meta",
-        badge(hit.id, compared.new, "good", t.newHit),
-        badge(hit.id, compared.lost, "bad", t.lostHit),
-        badge(hit.id, compared.drifted, "warn", t.drifted))))));
+  const side = (title, { hits }) =>
+    h(
+      "section.stack",
+      h("h2.count", title),
+      !hits.length && h("p.muted", t.noHits),
+      h(
+        "ol.side",
+        hits.map((hit, at) =>
+          card(
+            hit,
+            h("div.rank", at + 1, moved(earlier.indexOf(hit.id) + 1, at + 1)),
+            h(
+              "div.meta",
+              badge(hit.id, compared.new, "good", t.newHit),
+              badge(hit.id, compared.lost, "bad", t.lostHit),
+              badge(hit.id, compared.drifted, "warn", t.drifted),
+            ),
+          ),
+        ),
+      ),
+    );
   return [
     h("p.summary", t.compared(compared.shared.length, compared.new.length, compared.lost.length)),
     notes(compared.notes),

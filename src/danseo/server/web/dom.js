@@ -38,7 +38,11 @@ export function field(label, control) {
 }
 
 export function select(choices, attributes) {
-  return h("select", attributes, choices.map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    attributes,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
 function build(create, name, rest) {

@@ -4,8 +4,8 @@ import { asked, get } from "./api.js";
 import { copyButton } from "./clipboard.js";
 import { field, h, select } from "./dom.js";
 import { card } from "./hits.js";
-import { named, number, t } from "./language.js";
-import { parts, passageLink } from "./names.js";
+import { named, number, t, translated } from "./language.js";
+import { label, passageLink } from "./names.js";
 import { blank, notes } from "./notices.js";
 import { region } from "./region.js";
 import { snippet } from "./spans.js";
@@ -14,22 +14,32 @@ import { go } from "./state.js";
 const BUDGETS = ["4000", "8000", "12000", "24000", "48000"];
 
 export function evidence() {
-  return region("div.evidence.stack", (state) => state.view === "evidence" && [asked(state), state.budget], draw);
+  return region(
+    "div.evidence.stack",
+    (state) => state.view === "evidence" && [asked(state), state.budget],
+    draw,
+  );
 }
 
 async function draw(state, signal) {
   if (!state.q) return blank("quote", t.evidenceTitle, h("p", t.evidenceHelp));
   const found = await get("evidence", { ...asked(state), budget: state.budget, markdown: true }, signal);
-  const sizes = [...new Set([...BUDGETS, state.budget])].map((size) => [size, t.characters(number(Number(size)))]);
+  const sizes = [...new Set([...BUDGETS, state.budget])].map((size) => [
+    size,
+    t.characters(number(Number(size))),
+  ]);
   const budget = select(sizes, { "data-key": "budget", onchange: () => go({ budget: budget.value }) });
   budget.value = state.budget;
   const prompt = h("pre.prompt", { tabindex: 0 }, found.markdown);
   const omission = ({ id, reason }) =>
-    h("li", reason === "budget" ? passageLink(id) : parts(id).join(" "), h("span.badge", named(t.statuses, reason)));
+    h("li", reason === "budget" ? passageLink(id) : label(id), h("span.badge", named(t.statuses, reason)));
   return [
-    h("div.toolbar", field(t.budget, budget),
+    h(
+      "div.toolbar",
+      field(t.budget, budget),
       h("span.muted.grow", t.evidenceSize(found.passages.length, number([...found.markdown].length))),
-      found.passages.length > 0 && copyButton("button.primary", t.copyEvidence, found.markdown)),
+      found.passages.length > 0 && copyButton("button.primary", t.copyEvidence, found.markdown),
+    ),
     notes(found.notes),
     h("details", h("summary", t.promptText), prompt),
     h("ol.hits", found.passages.map(exhibit)),
@@ -39,9 +49,15 @@ async function draw(state, signal) {
 }
 
 function exhibit(passage, at) {
-  return card(passage, h("div.rank", at + 1), h("p.snippet", snippet(passage)),
-    h("div.meta",
+  return card(
+    passage,
+    h("div.rank", at + 1),
+    h("p.snippet", snippet(passage)),
+    h(
+      "div.meta",
       h(passage.role === "hit" ? "span.badge.good" : "span.badge", named(t.roles, passage.role)),
       passage.cut && h("span.badge.warn", t.shortened),
-      passage.role !== "hit" && h("span", passage.why)));
+      passage.role !== "hit" && h("span", translated(passage.why)),
+    ),
+  );
 }

@@ -9,15 +9,33 @@ export function expansion(fired, { without, compare }) {
   const rules = new Map(fired.map(({ from, to, origin }) => [`${from}>${to}`, origin]));
   for (const rule of without) rules.set(rule, null);
   if (!rules.size && !compare) return null;
-  const switches = [...rules].sort(([a], [b]) => a.localeCompare(b)).map(([rule, origin]) =>
-    h("button.chip", {
-      "aria-pressed": String(origin !== null), "data-key": rule, title: origin && source(origin),
-      onclick: () => go({ without: toggled(without, rule) }),
-    }, rule.replace(">", " → ")));
-  const other = link("a.small", { compare: compare ? null : "true" }, { "data-key": "compare" },
-    compare ? t.backToHits : t.compare);
-  return h("div.row.expansion", { role: "group", "aria-label": t.alsoSearched },
-    h("span.label", t.alsoSearched), switches, other);
+  const switches = [...rules]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([rule, origin]) =>
+      h(
+        "button.chip",
+        {
+          "aria-pressed": String(origin !== null),
+          "data-key": rule,
+          title: origin && source(origin),
+          onclick: () => go({ without: toggled(without, rule) }),
+        },
+        rule.replace(">", " → "),
+      ),
+    );
+  const other = link(
+    "a.small",
+    { compare: compare ? null : "true" },
+    { "data-key": "compare" },
+    compare ? t.backToHits : t.compare,
+  );
+  return h(
+    "div.row.expansion",
+    { role: "group", "aria-label": t.alsoSearched },
+    h("span.label", t.alsoSearched),
+    switches,
+    other,
+  );
 }
 
 function source(origin) {

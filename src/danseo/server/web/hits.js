@@ -6,52 +6,85 @@ import { breadcrumbs, heading, opening, passageLink, place } from "./names.js";
 import { snippet } from "./spans.js";
 import { current, link } from "./state.js";
 
+const FEW = 3;
+
 export function card(passage, rank, ...more) {
   const title = link("a.title", opening(passage.id), { "data-key": passage.id }, heading(passage));
-  return h("li.card", { "data-id": passage.id, "aria-current": String(passage.id === current().id) },
-    rank, h("div.card-body", breadcrumbs(passage), h("h3", title), more));
+  return h(
+    "li.card",
+    { "data-id": passage.id, "aria-current": String(passage.id === current().id) },
+    rank,
+    h("div.card-body", breadcrumbs(passage), h("h3", title), more),
+  );
 }
 
-export function hitCard(hit, at) {
-  return card(hit, h("div.rank", at + 1, moved(hit.base_rank, at + 1)),
+export function hitCard(hit, rank, notes) {
+  return card(
+    hit,
+    h("div.rank", rank, moved(hit.base_rank, rank)),
     h("p.snippet", snippet(hit)),
+    notes,
     clashes(hit),
-    h("div.meta", badges(hit), h("span", place(hit)), h("span.score", { title: t.score }, hit.score.toFixed(2))),
-    hit.explain && shares(hit.explain));
+    h("div.meta", badges(hit), place(hit), h("span.score", { title: t.score }, hit.score.toFixed(2))),
+    hit.explain && shares(hit.explain),
+  );
 }
 
 export function moved(from, to) {
   if (!from || from === to) return null;
   const [name, arrow] = from > to ? ["span.moved.up", "▲"] : ["span.moved.down", "▼"];
-  return h(name, { role: "img", title: t.wasRank(from), "aria-label": t.wasRank(from) }, arrow, Math.abs(from - to));
+  return h(
+    name,
+    { role: "img", title: t.wasRank(from), "aria-label": t.wasRank(from) },
+    arrow,
+    Math.abs(from - to),
+  );
 }
 
 function badges({ id, kind, repealed, conflict }) {
   const disputed = kind === "section" || kind === "record";
   return [
     repealed && h("span.badge.bad", t.statuses.repealed),
-    disputed && conflict.count > 0 &&
+    disputed &&
+      conflict.count > 0 &&
       h("span.badge.warn", `${t.conflict(t.severities[conflict.severity])}: ${conflict.words.join(", ")}`),
     !disputed && conflict.words.includes("다만") && h("span.badge.warn", t.proviso),
-    conflict.excepted_by.slice(0, 3).map((other) => h("span.badge.warn", `${t.exceptedBy} `, passageLink(other, id))),
+    conflict.excepted_by
+      .slice(0, FEW)
+      .map((other) => h("span.badge.warn", `${t.exceptedBy} `, passageLink(other, id))),
   ];
 }
 
+/** One line for each other hit, however many figures of a table differ. */
 function clashes({ id, conflict }) {
-  return conflict.clashes.map(({ other, ours, theirs }) =>
-    h("p.clash", icon("alert"), h("span", t.clash(h("b", ours), passageLink(other, id), h("b", theirs)))));
+  return [...Map.groupBy(conflict.clashes, (clash) => clash.other)].map(([other, found]) => {
+    const pairs = [...new Map(found.map((clash) => [`${clash.ours} ${clash.theirs}`, clash])).values()];
+    const shown = pairs.slice(0, FEW);
+    const figures = (side) =>
+      h("b", shown.map((clash) => clash[side]).join(" / "), pairs.length > FEW && " …");
+    return h(
+      "p.clash",
+      icon("alert"),
+      h("span", t.clash(figures("ours"), passageLink(other, id), figures("theirs"))),
+    );
+  });
 }
 
 function shares(parts) {
-  const rows = [...parts].sort((a, b) => b.score - a.score).map(({ name, score, share }) => {
-    const signal = name.match(/^signal: (\w+)$/);
-    const label = signal ? named(t.signals, signal[1]) : translated(name);
-    return h("tr", { class: signal ? "signal" : "word" },
-      h("th", { scope: "row" }, label),
-      h("td", h("progress", { value: share, "aria-hidden": "true" })),
-      h("td", `${Math.round(share * 100)}%`),
-      h("td", score.toFixed(2)));
-  });
+  const rows = [...parts]
+    .sort((a, b) => b.score - a.score)
+    .map(({ name, score, share }) => {
+      const signal = name.match(/^signal: (\w+)$/);
+      const label = signal ? named(t.signals, signal[1]) : translated(name);
+      return h(
+        "tr",
+        { class: signal ? "signal" : "word" },
+        h("th", { scope: "row" }, label),
+        h("td", h("progress", { value: share, "aria-hidden": "true" })),
+        h("td", `${Math.round(share * 100)}%`),
+        h("td", score.toFixed(2)),
+      );
+    });
   return h("table.shares", { "aria-label": t.explain }, h("tbody", rows));
 }
 

@@ -5,7 +5,8 @@ import ko from "./ko.js";
 
 const wanted = [new URLSearchParams(location.search).get("lang"), ...navigator.languages];
 
-export const language = wanted.map((tag) => tag?.split("-")[0]).find((tag) => tag === "ko" || tag === "en") ?? "en";
+export const language =
+  wanted.map((tag) => tag?.split("-")[0]).find((tag) => tag === "ko" || tag === "en") ?? "en";
 export const t = { en, ko }[language];
 
 /** The name of a value that the server sent, or the value itself if it has none. */

@@ -20,18 +20,33 @@ watch(({ view, q, id, wide }) => {
   const marks = { asked: view !== "verify" && q, reading: id, wide: id && wide };
   document.body.dataset.view = view;
   for (const [name, on] of Object.entries(marks)) document.body.classList.toggle(name, Boolean(on));
-  document.title = [id && parts(id)[1], view === "verify" ? t.views.verify : q, t.name].filter(Boolean).join(" · ");
-  for (const card of document.querySelectorAll(".card[data-id]")) card.setAttribute("aria-current", card.dataset.id === id);
+  document.title = [id && parts(id)[1], view === "verify" ? t.views.verify : q, t.name]
+    .filter(Boolean)
+    .join(" · ");
+  for (const card of document.querySelectorAll(".card[data-id]"))
+    card.setAttribute("aria-current", card.dataset.id === id);
 });
 
-const unfold = h("button.unfold", { "aria-expanded": "false", "aria-label": t.options }, icon("options"), h("span", t.options));
-unfold.addEventListener("click", () => unfold.setAttribute("aria-expanded", document.body.classList.toggle("unfolded")));
+const unfold = h(
+  "button.unfold",
+  { "aria-expanded": "false", "aria-label": t.options },
+  icon("options"),
+  h("span", t.options),
+);
+unfold.addEventListener("click", () =>
+  unfold.setAttribute("aria-expanded", document.body.classList.toggle("unfolded")),
+);
 
-const main = h("main", h("div.columns",
-  h("div.hero", h("h1", t.tagline), h("p.muted", t.subtitle)),
-  h("div.ask", searchBox(), unfold),
-  h("aside.sidebar", { "aria-label": t.options }, options(), filters()),
-  h("div.content", activeFilters(), welcome(), results(), evidence(), verify())));
+const main = h(
+  "main",
+  h(
+    "div.columns",
+    h("div.hero", h("h1", t.tagline), h("p.muted", t.subtitle)),
+    h("div.ask", searchBox(), unfold),
+    h("aside.sidebar", { "aria-label": t.options }, options(), filters()),
+    h("div.content", activeFilters(), welcome(), results(), evidence(), verify()),
+  ),
+);
 fill(document.body, header(), banner(), h("div.panes", main, reader()));
 
 const box = document.querySelector("#q");
@@ -39,7 +54,10 @@ if (!current().q && !current().id) box.focus();
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.key === "/" && !event.target.matches("input:not([type=checkbox], [type=range]), textarea, dialog *")) {
+  if (
+    event.key === "/" &&
+    !event.target.matches("input:not([type=checkbox], [type=range]), textarea, dialog *")
+  ) {
     event.preventDefault();
     box.focus();
     box.select();

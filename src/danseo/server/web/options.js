@@ -5,7 +5,13 @@ import { t } from "./language.js";
 import { current, go, refresh, watch } from "./state.js";
 
 export function searchBox() {
-  const input = h("input", { id: "q", type: "search", "aria-label": t.question, placeholder: t.placeholder, autocomplete: "off" });
+  const input = h("input", {
+    id: "q",
+    type: "search",
+    "aria-label": t.question,
+    placeholder: t.placeholder,
+    autocomplete: "off",
+  });
   const button = h("button.primary");
   let shown;
   watch(({ q, view }) => {
@@ -55,6 +61,10 @@ function slider() {
     input.value = mmr;
     value.textContent = Number(input.value).toFixed(2);
   });
-  return h("label.field", h("span.row.spread", t.lambda, value), input,
-    h("small.row.spread", h("span", t.varied), h("span", t.relevant)));
+  return h(
+    "label.field",
+    h("span.row.spread", t.lambda, value),
+    input,
+    h("small.row.spread", h("span", t.varied), h("span", t.relevant)),
+  );
 }

@@ -13,7 +13,8 @@ import { go, link } from "./state.js";
 const MOST_HITS = 100;
 
 export function results() {
-  const needs = (state) => state.view === "search" && Boolean(state.q) && [asked(state), state.explain, state.compare];
+  const needs = (state) =>
+    state.view === "search" && Boolean(state.q) && [asked(state), state.explain, state.compare];
   return region("div.results.stack", needs, draw, { swap: sliding });
 }
 
@@ -37,16 +38,32 @@ function hits(found, { k, where, explain }) {
     return blank("search", t.noHits, notes(found.notes), clear);
   }
   const why = h("input", {
-    type: "checkbox", checked: Boolean(explain), "data-key": "explain",
+    type: "checkbox",
+    checked: Boolean(explain),
+    "data-key": "explain",
     onchange: () => go({ explain: explain ? null : "true" }),
   });
   const more = { k: String(Math.min(count + 20, MOST_HITS)) };
+  // A note that starts with a hit's id is shown on that hit.
+  const about = (hit) => found.notes.filter((note) => note.startsWith(`${hit.id} `));
+  const placed = found.hits.flatMap(about);
   return [
-    notes(found.notes),
-    h("div.row.spread", h("h2.count", t.topHits(count)), h("div.row",
-      h("label.check", why, t.explain),
-      link("a.small", { view: "evidence", id: null }, t.gatherEvidence))),
-    h("ol.hits", found.hits.map(hitCard)),
-    count >= Number(k) && count < MOST_HITS && link("a.button.more", more, { "data-key": "more" }, t.moreHits),
+    notes(found.notes.filter((note) => !placed.includes(note))),
+    h(
+      "div.row.spread",
+      h("h2.count", t.topHits(count)),
+      h(
+        "div.row",
+        h("label.check", why, t.explain),
+        link("a.small", { view: "evidence", id: null }, t.gatherEvidence),
+      ),
+    ),
+    h(
+      "ol.hits",
+      found.hits.map((hit, at) => hitCard(hit, at + 1, notes(about(hit)))),
+    ),
+    count >= Number(k) &&
+      count < MOST_HITS &&
+      link("a.button.more", more, { "data-key": "more" }, t.moreHits),
   ];
 }

@@ -2,8 +2,13 @@
 
 import { h } from "./dom.js";
 
-const SNIPPET = 170;
+const SNIPPET = 150;
 const LEAD = 30;
+const WIKI_LINK = /(\[\[(?:[^[\]|\n]{1,200}\|)?)[^[\]\n]{1,200}(\]\])/;
+const LINK = /(!?\[)[^[\]\n]{1,200}(\]\([^()\n]{1,400}\))/;
+const BOLD = /(\*\*)[^*\n]{1,200}(\*\*)/;
+const MARKDOWN = new RegExp([WIKI_LINK, LINK, BOLD].map((form) => form.source).join("|"), "dg");
+const AMENDED = /([<[][가-힣]{0,4}(?:개정|신설) [^<>[\]\n]{1,400}[>\]])/dg;
 
 export function marks(spans, name = "mark") {
   return spans.map(([start, end]) => ({ start, end, wrap: (children) => h(name, children) }));
@@ -28,18 +33,17 @@ export function dressed(letters, layers, from = 0, to = letters.length) {
   ];
 }
 
-/** Hides the brackets and targets of Markdown and wiki links, and the stars of bold text. */
+/** Hides a note's link and bold syntax, and dims a statute's amendment notes. */
 export function markup({ kind, text }) {
-  if (kind !== "section") return [];
-  const syntax = /(\[\[(?:[^[\]|\n]{1,200}\|)?)[^[\]\n]{1,200}(\]\])|(!?\[)[^[\]\n]{1,200}(\]\([^()\n]{1,400}\))|(\*\*)[^*\n]{1,200}(\*\*)/dg;
+  const [syntax, name] = kind === "section" ? [MARKDOWN, "span.syntax"] : [AMENDED, "span.amended"];
   const point = pointCounter(text);
   return [...text.matchAll(syntax)]
     .flatMap((found) => found.indices.slice(1).filter(Boolean))
-    .map(([start, end]) => ({ start: point(start), end: point(end), wrap: (children) => h("span.syntax", children) }));
+    .map(([start, end]) => ({ start: point(start), end: point(end), wrap: (children) => h(name, children) }));
 }
 
 /** Turns rising UTF-16 offsets, such as a regular expression gives, into code points. */
-export function pointCounter(text) {
+function pointCounter(text) {
   let [units, points] = [0, 0];
   return (offset) => {
     points += [...text.slice(units, offset)].length;
@@ -59,7 +63,20 @@ export function snippet(passage) {
   let from = Math.max(0, Math.min(best - LEAD, letters.length - SNIPPET));
   if (from < LEAD) from = 0;
   while (from > 0 && from < best && /\S/.test(letters[from - 1])) from += 1;
-  const to = Math.min(letters.length, from + SNIPPET);
-  const nodes = dressed(letters, [...markup(passage), ...marks(spans)], from, to);
-  return [from > 0 && "… ", nodes, to < letters.length && " …"];
+  const space = letters.slice(from + SNIPPET, from + SNIPPET + LEAD).findIndex((letter) => /\s/.test(letter));
+  const to = Math.min(letters.length, from + SNIPPET + (space < 0 ? LEAD : space));
+  const cells = /^ {0,8}[|─-╿]/m.test(passage.text) ? rulings(letters, from, to) : [];
+  const nodes = dressed(letters, [...markup(passage), ...cells, ...marks(spans)], from, to);
+  return [from > 0 && "… ", nodes, to < letters.length && "\u00a0…"];
+}
+
+/** In running text, the bars and lines of a table become one dot between cells. */
+function rulings(letters, from, to) {
+  const text = letters.slice(from, to).join("");
+  const point = pointCounter(text);
+  return [...text.matchAll(/[|─-╿][|─-╿\s]*/g)].map(({ 0: run, index }) => ({
+    start: from + point(index),
+    end: from + point(index + run.length),
+    wrap: () => (index && index + run.length < text.length ? h("span.muted", " · ") : ""),
+  }));
 }

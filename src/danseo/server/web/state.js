@@ -3,10 +3,28 @@
 import { h } from "./dom.js";
 
 const DEFAULTS = {
-  view: "search", q: "", k: "10", method: "auto", where: [], as_of: "", expand: "true", without: [],
-  mmr: "1", explain: "", compare: "", budget: "12000",
-  id: "", tab: "text", term: "", wide: "",
-  hops: "1", direction: "both", kind: [], ambiguous: "", since: "", whole: "",
+  view: "search",
+  q: "",
+  k: "10",
+  method: "auto",
+  where: [],
+  as_of: "",
+  expand: "true",
+  without: [],
+  mmr: "1",
+  explain: "",
+  compare: "",
+  budget: "12000",
+  id: "",
+  tab: "text",
+  term: "",
+  wide: "",
+  hops: "1",
+  direction: "both",
+  kind: [],
+  ambiguous: "",
+  since: "",
+  whole: "",
   lang: "",
 };
 const LONGEST_FRAGMENT = 50_000;
@@ -31,7 +49,9 @@ export function href(changes, state = current()) {
   // A text to verify goes in the fragment, which no server logs. A long one is in the history entry alone.
   const fits = next.view === "verify" && next.text && next.text.length < LONGEST_FRAGMENT;
   const fragment = fits ? `#${new URLSearchParams({ text: next.text })}` : "";
-  return location.pathname + (String(query) && `?${query}`) + (fragment.length < LONGEST_FRAGMENT ? fragment : "");
+  return (
+    location.pathname + (String(query) && `?${query}`) + (fragment.length < LONGEST_FRAGMENT ? fragment : "")
+  );
 }
 
 export function go(changes, { replace = false } = {}) {
@@ -49,7 +69,11 @@ export function refresh(changes = {}) {
 }
 
 export function home() {
-  return Object.fromEntries(Object.keys(DEFAULTS).filter((key) => key !== "lang").map((key) => [key, null]));
+  return Object.fromEntries(
+    Object.keys(DEFAULTS)
+      .filter((key) => key !== "lang")
+      .map((key) => [key, null]),
+  );
 }
 
 /** Makes an anchor lead to the state with these changes, whatever the state is by the time it is used. */

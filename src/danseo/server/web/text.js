@@ -5,7 +5,7 @@ import { typeset } from "./blocks.js";
 import { copyButton } from "./clipboard.js";
 import { h, icon } from "./dom.js";
 import { named, number, t } from "./language.js";
-import { opening, parts, passageLink } from "./names.js";
+import { label, opening, parts, passageLink } from "./names.js";
 import { marks, markup } from "./spans.js";
 import { link } from "./state.js";
 
@@ -17,11 +17,20 @@ export async function text(passage, state, signal) {
     matches(passage, state),
   ]);
   const links = apart([...passage.cites.map(citation), ...definitions.flatMap(uses)]);
-  const layers = [...links, ...markup(passage), ...marks(passage.part ? [passage.part] : [], "span.part"), ...marks(highlights)];
+  const layers = [
+    ...links,
+    ...markup(passage),
+    ...marks(passage.part ? [passage.part] : [], "span.part"),
+    ...marks(highlights),
+  ];
   const quotation = `${passage.document} ${passage.kind === "article" ? parts(passage.id)[1] : passage.title}\n${passage.text}`;
   const asked = definitions.find(({ term }) => term === state.term);
   return [
-    h("div.text", { lang: passage.fields.language }, passage.text ? typeset(passage, layers) : h("p.muted", t.noText)),
+    h(
+      "div.text",
+      { lang: passage.fields.language },
+      passage.text ? typeset(passage, layers) : h("p.muted", t.noText),
+    ),
     h("div.row", copyButton("button.small", t.copyText, quotation)),
     references(t.citedBy, passage.cited_by, "source", passage.id),
     references(t.cites, passage.cites, "target", passage.id),
@@ -50,36 +59,52 @@ function leads({ status }) {
 }
 
 function citation(edge) {
-  const title = `${parts(edge.target).join(" ").trim()} (${named(t.statuses, edge.status)})`;
-  const wrap = (children) => leads(edge)
-    ? link("a.citation", opening(edge.target), { title, "data-status": edge.status }, children)
-    : h("span.citation", { title, "data-status": edge.status }, children);
+  const title = `${label(edge.target)} (${named(t.statuses, edge.status)})`;
+  const wrap = (children) =>
+    leads(edge)
+      ? link("a.citation", opening(edge.target), { title, "data-status": edge.status }, children)
+      : h("span.citation", { title, "data-status": edge.status }, children);
   return { start: edge.span[0], end: edge.span[1], wrap };
 }
 
 function uses({ term, spans, text }) {
   return spans.map(([start, end]) => ({
-    start, end, wrap: (children) => link("a.term", { term }, { title: text, "data-key": `term ${start}` }, children),
+    start,
+    end,
+    wrap: (children) => link("a.term", { term }, { title: text, "data-key": `term ${start}` }, children),
   }));
 }
 
 function definition({ term, text, id }, beside) {
-  return h("section.definition", { role: "status" },
-    h("div.row.spread", h("h3", term), link("a.button.plain", { term: null }, { "aria-label": t.closeDefinition }, icon("close"))),
+  return h(
+    "section.definition",
+    { role: "status" },
+    h(
+      "div.row.spread",
+      h("h3", term),
+      link("a.button.plain", { term: null }, { "aria-label": t.closeDefinition }, icon("close")),
+    ),
     h("p", text),
-    h("p.small", `${t.definedIn} `, passageLink(id, beside)));
+    h("p.small", `${t.definedIn} `, passageLink(id, beside)),
+  );
 }
 
 function references(title, edges, end, beside) {
   const distinct = [...new Map(edges.map((edge) => [`${edge.kind} ${edge[end]}`, edge])).values()];
   if (!distinct.length) return null;
-  const row = (edge) => h("li",
-    h("span.kind", { "data-kind": edge.kind }, named(t.edges, edge.kind)),
-    end === "source" || leads(edge) ? passageLink(edge[end], beside) : h("span", parts(edge[end]).join(" ")),
-    edge.status !== "resolved" && h("span.badge", named(t.statuses, edge.status)));
+  const row = (edge) =>
+    h(
+      "li",
+      h("span.kind", { "data-kind": edge.kind }, named(t.edges, edge.kind)),
+      end === "source" || leads(edge) ? passageLink(edge[end], beside) : h("span", label(edge[end], beside)),
+      edge.status !== "resolved" && h("span.badge", named(t.statuses, edge.status)),
+    );
   const rest = distinct.slice(FEW_REFERENCES);
-  return h("section.references", { "aria-label": title },
+  return h(
+    "section.references",
+    { "aria-label": title },
     h("h3", title, h("span.value", number(distinct.length))),
     h("ul.lines", distinct.slice(0, FEW_REFERENCES).map(row)),
-    rest.length > 0 && h("details", h("summary", t.more(rest.length)), h("ul.lines", rest.map(row))));
+    rest.length > 0 && h("details", h("summary", t.more(rest.length)), h("ul.lines", rest.map(row))),
+  );
 }

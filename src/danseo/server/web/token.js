@@ -5,7 +5,12 @@ import { field, h } from "./dom.js";
 import { t, translated } from "./language.js";
 
 export function askForToken() {
-  const input = h("input", { type: "password", autocomplete: "off", required: true, pattern: "\\s*[!-~]+\\s*" });
+  const input = h("input", {
+    type: "password",
+    autocomplete: "off",
+    required: true,
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const problem = h("p.problem", { role: "alert" });
 
   // Reloading leaves nothing on the page that only the last token could read.
@@ -24,12 +29,25 @@ export function askForToken() {
     }
   }
 
-  const buttons = h("div.row.end",
+  const buttons = h(
+    "div.row.end",
     token.get() && h("button", { type: "button", onclick: () => use(null) }, t.forgetToken),
     h("button", { type: "button", onclick: () => dialog.close() }, t.cancel),
-    h("button.primary", t.useToken));
-  const dialog = h("dialog", { "aria-label": t.enterToken, onclose: () => dialog.remove() },
-    h("form.stack", { onsubmit: submit }, h("h2", t.enterToken), h("p.muted", t.tokenHelp), field(t.token, input), problem, buttons));
+    h("button.primary", t.useToken),
+  );
+  const dialog = h(
+    "dialog",
+    { "aria-label": t.enterToken, onclose: () => dialog.remove() },
+    h(
+      "form.stack",
+      { onsubmit: submit },
+      h("h2", t.enterToken),
+      h("p.muted", t.tokenHelp),
+      field(t.token, input),
+      problem,
+      buttons,
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
 }

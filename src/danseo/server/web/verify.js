@@ -12,7 +12,12 @@ import { link, refresh, watch } from "./state.js";
 const TONES = { ok: "good", "unknown-law": "warn" };
 
 export function verify() {
-  const input = h("textarea", { rows: 9, required: true, "aria-label": t.textToVerify, placeholder: t.verifyExample });
+  const input = h("textarea", {
+    rows: 6,
+    required: true,
+    "aria-label": t.textToVerify,
+    placeholder: t.verifyExample,
+  });
   let shown;
   watch(({ text }) => {
     if (text !== shown) input.value = shown = text;
@@ -22,10 +27,18 @@ export function verify() {
     refresh({ text: input.value, id: null });
   }
   const needs = ({ view, text, as_of }) => view === "verify" && Boolean(text) && [text, as_of];
-  return h("div.verify.stack",
-    h("h1", t.verifyTitle), h("p.muted", t.verifyHelp),
-    h("form.stack", { onsubmit: submit }, input, h("div.toolbar", asOf(), h("span.grow"), h("button.primary", t.verify))),
-    region("div.verdicts.stack", needs, draw));
+  return h(
+    "div.verify.stack",
+    h("h1", t.verifyTitle),
+    h("p.muted", t.verifyHelp),
+    h(
+      "form.stack",
+      { onsubmit: submit },
+      input,
+      h("div.toolbar", asOf(), h("span.grow"), h("button.primary", t.verify)),
+    ),
+    region("div.verdicts.stack", needs, draw),
+  );
 }
 
 async function draw({ text, as_of }, signal) {
@@ -41,11 +54,15 @@ async function draw({ text, as_of }, signal) {
 
 function verdict({ text, target, status, detail, suggestion, line }) {
   const exists = status !== "missing" && status !== "unknown-law";
-  return h("li.card.verdict",
+  return h(
+    "li.card.verdict",
     h(`span.badge.${TONES[status] ?? "bad"}`, named(t.verdicts, status)),
-    h("div.card-body",
+    h(
+      "div.card-body",
       h("h3", exists ? link("a", opening(target), text) : text),
       detail && h("p.snippet", translated(detail)),
-      suggestion && h("p.snippet", t.perhaps(passageLink(suggestion)))),
-    line && h("span.meta", t.lineNumber(line)));
+      suggestion && h("p.snippet", t.perhaps(passageLink(suggestion))),
+    ),
+    line && h("span.meta", t.lineNumber(line)),
+  );
 }
