@@ -41,7 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a CP949 console lacks some characters of the statutes
     given = parser().parse_args(arguments)
-    gc.set_threshold(200_000)  # collections would take a fifth of the time of importing Numba
+    if arguments is None:
+        gc.set_threshold(2_000_000)  # collections would take a fifth of the time of a search
     try:
         status: int = given.run(given)
         sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from danseo.errors import InputError
@@ -38,10 +39,11 @@ def conditions(where: Mapping[str, Any] | list[str] | str | None) -> tuple[Condi
     return (*merged, *(part for part in parts if part.operator != "="))
 
 
-def _typed(text: str) -> Iterator[Condition]:
+@lru_cache(maxsize=256)
+def _typed(text: str) -> list[Condition]:
     if not (found := _TYPED.fullmatch(text)) or not found[3].strip():
         raise InputError(f"cannot read the condition {text!r}: write FIELD=VALUE, or use != < <= > >=")
-    return _made(*found.groups())
+    return list(_made(*found.groups()))
 
 
 def _given(field: str, wanted: object) -> Iterator[Condition]:

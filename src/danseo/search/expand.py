@@ -1,28 +1,24 @@
-"""Chooses the words that are added to a query, and weighs them."""
+"""Chooses the words that are added to a query."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from math import sqrt
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from danseo.errors import InputError, UnreadableError
-from danseo.search import lexical
+from danseo.search.alternatives import Added, Expanded, weigh
 from danseo.search.results import Expansion
 from danseo.store.listing import Held
-from danseo.store.query import ALTERNATIVE, GROUP, MOST_SCOPES, SCOPE_SHIFT, Clauses
+from danseo.store.query import Clauses
 from danseo.store.view import View
 from danseo.synonyms import mine, rules
 from danseo.synonyms.match import Lattice, Match
 from danseo.synonyms.rules import Rule, Thesaurus, form_key
-from danseo.text.keys import BIGRAM_LIMIT, key
+from danseo.text.keys import key
 from danseo.text.words import normalise
 
-_MOST_ALTERNATIVES = 8
 _MOST_GROUPS = 64
 _GENERIC = 6
 """A word that more passages than this give a meaning of their own, such as 위원회, has none to add."""
@@ -30,22 +26,6 @@ _LATER = 0.9
 """A rule lists its best target first."""
 _LOCAL = 0.5
 """A short name or a definition is a weaker hint than a synonym."""
-_ABSENT = 0.9
-"""How far towards full weight a word's alternatives go if the index lacks the word itself."""
-
-
-class Added(Struct, frozen=True, gc=False):
-    rule: Expansion
-    scope: tuple[Held, ...] = ()
-    """The documents in which it counts, if not all."""
-    weight: float = 1.0
-
-
-class Expanded(NamedTuple):
-    clauses: Clauses
-    fired: list[Expansion]
-    groups: dict[str, slice]
-    """The clauses that were added for each stretch of the query."""
 
 
 def expand(view: View, text: str, own: Clauses, without: frozenset[str]) -> Expanded:
@@ -63,7 +43,7 @@ def expand(view: View, text: str, own: Clauses, without: frozenset[str]) -> Expa
             source, target = added.rule.source, added.rule.to
             if source not in without and f"{source}>{target}" not in without:
                 groups.setdefault(source, {}).setdefault(target, added)
-    return _weighed(view, own, {source: list(group.values()) for source, group in groups.items()})
+    return weigh(view, own, {source: list(group.values()) for source, group in groups.items()})
 
 
 def _thesauri(view: View, text: str) -> Iterator[Thesaurus[Rule]]:
@@ -84,7 +64,9 @@ def _read(name: str, *stamp: int) -> Thesaurus[Rule]:
     from danseo.readers.decode import decode
 
     path = Path(name)
-    return rules.thesaurus(rules.parse(decode(path.read_bytes()), f"file:{path.name}"))
+    return rules.thesaurus(
+        rules.parse(decode(data) if (data := path.read_bytes()) else "", f"file:{path.name}")
+    )
 
 
 def _written(lattice: Lattice, thesaurus: Thesaurus[Rule]) -> Iterator[tuple[Match, list[Added]]]:
@@ -167,52 +149,3 @@ def _longest(found: Iterator[tuple[Match, list[Added]]]) -> Iterator[tuple[Match
         if match.end > reach or match.span == last:
             reach, last = match.end, match.span
             yield match, fired
-
-
-def _weighed(view: View, own: Clauses, groups: dict[str, list[Added]]) -> Expanded:
-    settings, typed = view.settings, set(own.keys.tolist())
-    phrases = {
-        added.rule.to: _phrase(added.rule.to, settings) for group in groups.values() for added in group
-    }
-    phrases |= {source: _phrase(source, settings) for source in groups}
-    asked = np.fromiter({term for phrase in phrases.values() for term in phrase}, np.int64)
-    known = set(asked[view.frequencies(asked) > 0].tolist())
-    terms: list[tuple[int, float, int]] = []
-    scopes: list[tuple[int, int, int]] = []
-    fired, places, scoped = [], {}, 0
-    for source, group in groups.items():
-        weight = settings.expansion_weight
-        if not known.issuperset(phrases[source]):
-            weight += (1 - weight) * _ABSENT
-        start, alternatives = len(terms), 0
-        for added in group:
-            phrase = phrases[added.rule.to]
-            words = [term for term in phrase if term >= BIGRAM_LIMIT]
-            new = [term for term in phrase if term in known and term not in typed]
-            if not new or not known.issuperset(words) or (added.scope and scoped + 1 == MOST_SCOPES):
-                continue
-            scoped += bool(added.scope)
-            scopes += [(scoped, held.first, held.last) for held in added.scope]
-            scope = scoped << SCOPE_SHIFT if added.scope else 0
-            share = weight * added.weight / sqrt(len(words) or 1)
-            opening = ALTERNATIVE if alternatives else GROUP
-            terms += [(term, share * phrase[term], scope | opening * (term == new[0])) for term in new]
-            fired.append(added.rule)
-            if (alternatives := alternatives + 1) == _MOST_ALTERNATIVES:
-                break
-        if alternatives:
-            places[source] = slice(len(own.keys) + start, len(own.keys) + len(terms))
-    if not terms:
-        return Expanded(own, [], {})
-    keys, weights, opens = (np.array(column) for column in zip(*terms, strict=True))
-    clauses = Clauses(
-        np.concatenate([own.keys, keys]),
-        np.concatenate([own.weights, weights]),
-        np.concatenate([own.opens, opens.astype(np.uint8)]),
-        own.cosine,
-        np.array(scopes, np.int64).reshape(-1, 3),
-    )
-    return Expanded(clauses, fired, places)
-
-
-_phrase = lru_cache(maxsize=1 << 14)(lexical.emphasis)

@@ -46,7 +46,9 @@ def _emphasise(found: Ints, bigram: float) -> tuple[Ints, Floats, Bytes]:
 def plain(text: str, settings: Settings, cosine: bool = False) -> Clauses:
     """A text's own terms, weighted but for IDF. Repeats count as 1 + ln n."""
     words = words_of(text)
-    found = keys_in(words) + [-part.keys[0] for word in words for part in word.parts if part.predicate]
+    found = keys_in(words) + [
+        -part.keys[0] for word in words for part in word.parts if part.predicate and part.term
+    ]
     keys, weights, opens = _emphasise(np.array(found, np.int64), settings.bigram_weight)
     if settings.stop_words or not settings.bigram_weight:
         kept = (weights > 0) & ~np.isin(keys, _stopped(settings.stop_words))

@@ -1,17 +1,18 @@
 """Puts the eligible passages in order, by whichever method was asked for."""
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from danseo.arrays import Floats, Ints
 from danseo.search import signals
-from danseo.search.operators import Phrases
+from danseo.search.operators import Phrases, parse
 from danseo.search.question import Question
 from danseo.search.references import cited_rows
 from danseo.store.view import Ranking, View
 
 CITED = "cited in the query"
 _BATCH = 32
+_MARGIN = 1.5
 
 
 class Ranked(Struct, gc=False):
@@ -37,14 +38,14 @@ def ranked(view: View, question: Question) -> Ranked:
 def _by_score(view: View, question: Question, k: int) -> Ranked:
     if question.request.method != "auto":
         return Ranked(view.ranking(*candidates(view, question, k), k), {}, [])
-    rows, plain = candidates(view, question, max(k, signals.DEPTH))
-    gains = signals.measure(view, question, rows, plain) * signals.weights(view)
-    scores = plain * np.exp(gains.sum(axis=1))
+    rows, plain, gains, scores = _rescored(view, question, k)
     ranking = view.ranking(rows, scores, k)
     if cited := _cited(view, question):
-        # Above anything that signals could make of the best match, and in the order of mention.
-        matches = view.candidates(question.clauses, 1, view.main)[1]
-        ceiling = float(max(2 * matches.max(initial=1), scores.max(initial=0)))
+        # Above the best match, whatever the filter, and in the order of mention.
+        words = parse(question.operators.text, literal=True)
+        everything = structs.replace(question, eligible=view.main, unfiltered=True, operators=words)
+        best = scores if question.unfiltered and k <= signals.DEPTH else _rescored(view, everything, 1)[3]
+        ceiling = float(max(_MARGIN * best.max(initial=1), scores.max(initial=0)))
         first = {row: (ceiling * (1 + 1 / (1 + n)), view.layout.id(row), row) for n, row in cited}
         ranking = [*first.values(), *(hit for hit in ranking if hit[2] not in first)][:k]
     if not question.request.explain:
@@ -62,6 +63,13 @@ def _by_score(view: View, question: Question, k: int) -> Ranked:
         if score != reached:
             boosts[row][CITED] = score - reached
     return Ranked(ranking, boosts, [])
+
+
+def _rescored(view: View, question: Question, k: int) -> tuple[Ints, Floats, Floats, Floats]:
+    """Rows, their BM25 scores, their weighted signals, and what these make of the scores."""
+    rows, plain = candidates(view, question, max(k, signals.DEPTH))
+    gains = signals.measure(view, question, rows, plain) * signals.weights(view)
+    return rows, plain, gains, plain * np.exp(gains.sum(axis=1))
 
 
 def _cited(view: View, question: Question) -> list[tuple[int, int]]:

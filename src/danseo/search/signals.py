@@ -21,6 +21,7 @@ DEPTH = 100
 """Candidates that are scored again. More than this gained nothing."""
 _LEADERS = 50
 _SHARPNESS = 4
+_ADDED_IN_TITLE = 0.25
 _MOST_VOTES = (np.log(1000), np.log(50))  # about what the most cited laws and articles get
 _PENALTY_TITLES = np.array([key("벌칙"), key("과태료")])
 _ASKS_FOR_PENALTY = re.compile(
@@ -58,8 +59,7 @@ def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Float
     keys, strengths = question.clauses.keys, question.clauses.weights
     in_body, in_title, in_context = view.counts(rows, np.concatenate([keys, _PENALTY_TITLES]))
     present = ((in_body | in_title | in_context)[:, : len(keys)] > 0) * strengths
-    distinct = list({term: at for at, term in enumerate(keys.tolist())}.values())
-    title[:] = in_title[:, distinct].sum(axis=1) / (view.title_lengths[rows] + 1)
+    title[:] = in_title[:, : len(keys)] @ _title_worth(question) / (view.title_lengths[rows] + 1)
     adjacent[:] = present[:, keys < BIGRAM_LIMIT].sum(axis=1) / (present.sum(axis=1) + 1e-9)
 
     laws, homes = view.derived(_laws), view.layout.homes(rows)
@@ -78,6 +78,16 @@ def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Float
     if _ASKS_FOR_PENALTY.search(question.operators.text):
         penalty[:] = in_title[:, len(keys) :].any(axis=1) * is_statute * (1 + cites) / 2
     return signals
+
+
+def _title_worth(question: Question) -> Floats:
+    """By clause. A term counts once, and less if expansion added it."""
+    keys = question.clauses.keys.tolist()
+    worth = np.zeros(len(keys))
+    worth[list({term: at for at, term in reversed(list(enumerate(keys)))}.values())] = 1
+    for added in question.groups.values():
+        worth[added] *= _ADDED_IN_TITLE
+    return worth
 
 
 def _leaders(view: View, question: Question, rows: Ints, scores: Floats) -> tuple[Ints, Floats]:

@@ -17,6 +17,11 @@ from danseo.store.versions import Instrument
 from danseo.text.keys import key
 
 
+def _precedence(held: Held) -> tuple[bool, str, list[str]]:
+    """Which of the passages that share an id keeps it."""
+    return held.document.kind == "records", held.path, held.document.readers
+
+
 class Layout:
     def __init__(self, parts: list[Part], instruments: list[Instrument]) -> None:
         self.parts = parts
@@ -74,10 +79,11 @@ class Layout:
         at = int(names.searchsorted(key(passage_id)))
         return int(rows[at]) if at < len(rows) and self.id(rows[at]) == passage_id else None
 
-    def added(self, ids: list[str]) -> list[int]:
-        """The passages of the records with these ids that came from no file."""
+    def added(self, ids: list[str]) -> list[tuple[int, list[str]]]:
+        """The passages of the records with these ids that came from no file, each with its readers."""
         rows = np.flatnonzero(self.stored & np.isin(self._names, np.fromiter(map(key, ids), np.int64)))
-        return [int(self.passages[row]) for row in rows.tolist() if self.home(row)[0].path == ADDED]
+        homes = [(int(self.passages[row]), self.home(row)[0]) for row in rows.tolist()]
+        return [(passage, held.document.readers) for passage, held in homes if held.path == ADDED]
 
     def home(self, row: int) -> tuple[Held, Instrument]:
         return self._homes[int(self._firsts.searchsorted(self.passages[row], "right")) - 1]
@@ -148,7 +154,7 @@ class Layout:
         ordered = np.sort(self._names[rows])
         repeated = ordered[1:][ordered[1:] == ordered[:-1]]
         clashing = [(row, self.home(row)[0]) for row in rows[np.isin(self._names[rows], repeated)].tolist()]
-        clashing.sort(key=lambda pair: (pair[1].document.kind == "records", pair[1].path))
+        clashing.sort(key=lambda pair: _precedence(pair[1]))
         uses: dict[str, int] = {}
         examples: dict[str, str] = {}
         for row, held in clashing:

@@ -80,7 +80,7 @@ class Part:
         self.segment, self.aside, self.base = listed.segment, listed.aside, base
         self.rows = slice(base, base + len(self.segment))
         self.end = base + padded(len(self.segment))
-        self._blocks = slice(base // BLOCK, self.end // BLOCK)
+        self.blocks = slice(base // BLOCK, self.end // BLOCK)
         self.live = listed.live
         """The view narrows this, and sets `average`, before anything is scored."""
         self.average = 1.0
@@ -120,7 +120,7 @@ class Part:
 
     def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
         slack = self._growth if query.cosine else self._slack
-        postings, blocks = self.segment.postings, eligible[self._blocks]
+        postings, blocks = self.segment.postings, eligible[self.blocks]
         return top(postings, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
 
     def count(self, rows: Ints, keys: Ints, counts: Small) -> None:

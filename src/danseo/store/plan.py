@@ -69,8 +69,8 @@ def plan(postings: Postings, keys: Ints, weights: Floats) -> Plan:
 @inner
 def place_of(query: Plan, entry: int) -> int:
     """Where an entry's term is in `query.terms`, or -1."""
-    term = np.int64(entry >> TERM_SHIFT)
-    return query.slots[probe(query.slots, query.terms, term)] if query.sieve[term & _SIEVE - 1] else -1
+    term = entry >> TERM_SHIFT
+    return int(query.slots[probe(query.slots, query.terms, term)]) if query.sieve[term & _SIEVE - 1] else -1
 
 
 @inner

@@ -223,7 +223,7 @@ def top(
                 or field.bounds[candidate] + rests[block] < least
             ):
                 continue
-            first = np.int64(candidate)
+            first = candidate + 0  # as a signed number
             while first > 0 and passages[first - 1] == passages[first]:
                 first -= 1
             row, score = first, 0.0

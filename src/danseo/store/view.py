@@ -29,17 +29,13 @@ from danseo.store.versions import instruments
 
 _Derived = TypeVar("_Derived")
 _NO_ROWS, _NO_SCORES = np.empty(0, np.int64), np.empty(0)
+_PACKS = 32
 _SCORE, _ID = itemgetter(0), itemgetter(1)
 _decode_passage = msgpack.Decoder(Passage).decode
 _decode_mentions = msgpack.Decoder(list[Mention]).decode
 
 Ranking = list[tuple[float, str, int]]
 """Score, id and row, best first."""
-
-
-def _bits(rows: Mask) -> Ints:
-    """One number for each block of rows."""
-    return np.packbits(rows, bitorder="little").view("<i8")
 
 
 class View:
@@ -73,7 +69,7 @@ class View:
         for part in self.parts:
             part.live = self.live[part.rows]
             self.main[part.rows] &= not part.aside
-        self._main_bits = _bits(self.main)
+        self._packs: dict[int, tuple[Mask, Ints, list[int]]] = {}
         self._main_parts = [part for part in self.parts if not part.aside]
         self.size = int(np.count_nonzero(self.main))
         # Whole numbers add up alike in any order, so the average does not depend on the segments.
@@ -124,10 +120,9 @@ class View:
         if len(query.keys) > MOST_CLAUSES:
             raise InputError(f"the query has more than {MOST_CLAUSES:,} terms")
         rows, scores, floor = _NO_ROWS, _NO_SCORES, 0.0
-        bits = self._main_bits if eligible is self.main else _bits(eligible)
-        for part, norms in zip(self.parts, self.norms(query.cosine), strict=True):
-            if part.aside and eligible is self.main:
-                break
+        bits, occupied = self._packed(eligible)
+        for n in occupied:
+            part, norms = self.parts[n], self.norms(query.cosine)[n]
             if len(scores) >= k:
                 floor = float(np.partition(scores, -k)[-k])
             more, theirs = part.top(query, norms, bits, k, floor)
@@ -138,6 +133,16 @@ class View:
                 kept = scores >= np.partition(scores, -min(k, len(scores)))[-min(k, len(scores))]
                 rows, scores = rows[kept], scores[kept]
         return rows, scores
+
+    def _packed(self, rows: Mask) -> tuple[Ints, list[int]]:
+        """A bit for each row, and the parts that have any. Masks are not changed once they have been used."""
+        if not (pack := self._packs.get(id(rows))):
+            if len(self._packs) >= _PACKS:
+                self._packs.clear()
+            bits = np.packbits(rows, bitorder="little").view("<i8")
+            occupied = [n for n, part in enumerate(self.parts) if bits[part.blocks].any()]
+            pack = self._packs[id(rows)] = rows, bits, occupied  # holding the mask keeps its id its own
+        return pack[1], pack[2]
 
     def ranking(self, rows: Ints, scores: Floats, k: int) -> Ranking:
         """The best k of these, with ties broken by id."""

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -18,26 +17,41 @@ _Entry = TypeVar("_Entry")
 _is_plain = re.compile("[가-힣 ]+").fullmatch
 _RUNS = re.compile(r"([a-z][a-z\d]*+(?![+#]))|\.net|[a-z]\+\+|[a-z]#|\d+(?:\.\d+)*|[^\W_ᆞ]")
 _ESCAPED = re.compile(r"\\(.)")
-_HIDDEN = 0xF0000  # escaped characters wait in a private plane while the line is split
+# An escaped separator waits as two control characters while the line is split.
+_HIDDEN = {",": "\0\1", "=": "\0\2", "@": "\0\3"}
+_SHOWN = {0: "", 1: ",", 2: "=", 3: "@"}
 
 
 class Rule(Struct, frozen=True, gc=False):
-    forms: list[str]
-    """What triggers it."""
-    targets: list[str]
-    context: list[str]
-    """If any, one of them must be in the query too."""
+    """Its parts are split on demand, since a query meets a few of thousands."""
+
+    left: str
+    right: str
+    when: str
     origin: str
+
+    @property
+    def forms(self) -> list[str]:
+        """What triggers it."""
+        return _phrases(self.left)
+
+    @property
+    def targets(self) -> list[str]:
+        return _phrases(self.right)
+
+    @property
+    def context(self) -> list[str]:
+        """If any, one of them must be in the query too."""
+        return _phrases(self.when)
 
 
 class Thesaurus(Generic[_Entry]):
     """Entries by the keys of their forms."""
 
     def __init__(self, entries: Iterable[tuple[str, _Entry]]) -> None:
-        self.entries: dict[str, list[_Entry]] = defaultdict(list)
+        self.entries: dict[str, list[_Entry]] = {}
         for key, entry in entries:
-            self.entries[key].append(entry)
-        self.entries = dict(self.entries)
+            self.entries.setdefault(key, []).append(entry)
         self._keys = [*sorted(self.entries), "\U0010ffff"]
 
     def continues(self, key: str) -> bool:
@@ -60,21 +74,17 @@ def parse(text: str, name: str) -> Iterator[Rule]:
         line = line.strip()
         if not line or line[0] == "#":
             continue
-        hidden = (
-            _ESCAPED.sub(lambda found: chr(_HIDDEN + ord(found[1]) % 0xFFFE), line) if "\\" in line else line
-        )
+        hidden = _ESCAPED.sub(lambda found: _HIDDEN.get(found[1], found[1]), line) if "\\" in line else line
         body, _, context = hidden.partition(" @ ")
-        sides = [_phrases(side, hidden is not line) for side in body.split("=>")]
-        if len(sides) > 2 or not all(sides) or (len(sides) == 1 and len(sides[0]) == 1):
+        left, arrow, right = body.partition("=>")
+        if "=>" in right or not (left.strip(", ") and right.strip(", ") if arrow else _phrases(left)[1:]):
             raise InputError(f"{name}, line {number}: write `a, b, c` or `a, b => c`, not {line!r}")
-        yield Rule(sides[0], sides[-1], _phrases(context, hidden is not line) if context else [], name)
+        yield Rule(left, right or left, context, name)
 
 
-def _phrases(side: str, escaped: bool) -> list[str]:
+def _phrases(side: str) -> list[str]:
     phrases = [phrase for part in side.split(",") if (phrase := part.strip())]
-    if escaped:
-        return ["".join(chr(ord(c) - _HIDDEN) if ord(c) >= _HIDDEN else c for c in each) for each in phrases]
-    return phrases
+    return [phrase.translate(_SHOWN) for phrase in phrases] if "\0" in side else phrases
 
 
 def thesaurus(rules: Iterable[Rule], latin: bool = True) -> Thesaurus[Rule]:

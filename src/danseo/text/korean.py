@@ -26,14 +26,14 @@ class Morpheme(Struct, frozen=True, eq=False, gc=False):
     predicate: bool = False
 
 
-def morpheme(term: str, surface: str, nominal: bool) -> Morpheme:
+def morpheme(term: str, surface: str, nominal: bool, predicate: bool = False) -> Morpheme:
     keys = [key(term)] if term else []
     if nominal:
         keys += bigrams(surface)
     if len(term) == 2 and not (nominal and term == surface):
         keys.append(bigram(*map(ord, term)))  # the store counts on this: see `keys.covering`
     ends = (ord(surface[0]), ord(surface[-1])) if nominal else (0, 0)
-    return Morpheme(term, len(surface), tuple(keys), *ends, predicate=bool(term) and not nominal)
+    return Morpheme(term, len(surface), tuple(keys), *ends, predicate)
 
 
 @cache
@@ -50,7 +50,7 @@ def _parsed(line: str) -> Morpheme:
     stem = features[6].partition("/")[0] if features[3] == "Inflect" else surface
     nominal = tag.startswith(_NOMINAL)
     term = stem if (nominal or tag.startswith(_PREDICATE)) and stem not in KOREAN else ""
-    return morpheme(term, surface, nominal or tag == "XSN")
+    return morpheme(term, surface, nominal or tag == "XSN", tag[0] == "V")
 
 
 def morphemes(syllables: str, after: str = "") -> list[Morpheme]:

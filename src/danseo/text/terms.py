@@ -7,7 +7,7 @@ from functools import lru_cache
 import Stemmer
 from msgspec import Struct
 
-from danseo.text.keys import bigram, code, key
+from danseo.text.keys import bigram, bigrams, code, key
 from danseo.text.korean import Morpheme, morpheme, morphemes
 from danseo.text.stop import ENGLISH, KOREAN, PARTICLES
 from danseo.text.words import WORD, normalise
@@ -17,6 +17,10 @@ stem: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
 _LETTER = rf"[^\W\d_가-힣{_IDEOGRAPHS}]"
 _is_hangul = re.compile("[가-힣]+").fullmatch
+_is_usual_ending = re.compile(
+    "들?(?:에[서게]?|으?로[서써]?|[와과]|부터|까지|마다|보다|처럼|만)*+(?:[은는이가을를의도]|이?[나란라며고다]|인|이어야|이거나|입니다)?"
+    "|(?:[하한할함합했되된될됨됩돼됐시받]|해[야서도요주]).*|해"
+).fullmatch
 _RUN = re.compile(
     rf"""(?P<whole>제\d+[조항호편장절관](?:의\d+)?|\.net(?![a-z])|[a-z]\+\+|[a-z]\#(?![a-z\d]))
     |(?P<hangul>(?:(?!제\d+[조항호편장절관])[가-힣])+)
@@ -75,14 +79,29 @@ def _hangul(run: str, after: str = "") -> Word:
     parts = morphemes(run, after)
     if not (parts[0].term or any(part.term for part in parts)):
         # Out of context, a short noun can pass for a verb or an ending: 하자, 인가.
-        if after or run in KOREAN or not _may_be_noun(run):
+        if after or run in KOREAN:
             return _nothing(run)
-        parts = [morpheme(run, run, nominal=True)]
+        if _may_be_noun(run):
+            parts = [morpheme(run, run, nominal=True)]
+        elif len(run) < 4 or parts[0].length > 1 or parts[0].predicate or parts[0].head:
+            return _nothing(run)
     word = _joined(parts)
-    # Likewise its last syllable can pass for a particle, so the first two always count.
-    if len(run) > 1 and (first := bigram(ord(run[0]), ord(run[1]))) not in word.keys:
-        word.keys.append(first)
+    if doubted := _doubted(run, parts):
+        word.keys.extend([pair for pair in bigrams(doubted) if pair not in word.keys])
     return word
+
+
+def _doubted(run: str, parts: list[Morpheme]) -> str:
+    """The syllables that make bigrams whatever the analysis says, because it can cut a noun: 산업재 + 해가."""
+    noun = 0
+    for part in parts:
+        if not part.head:
+            break
+        noun += part.length
+    if noun and _is_usual_ending(run[noun:]):
+        return run[:2] if noun == 1 else ""
+    is_verb = parts[0].predicate and not any(part.head for part in parts)
+    return run[:2] if is_verb else run
 
 
 def _may_be_noun(run: str) -> bool:

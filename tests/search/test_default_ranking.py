@@ -1,0 +1,21 @@
+import pytest
+from store.making import found, opened
+
+
+def test_maintenance_work_finds_the_article_on_stopping_machines(data, tmp_path):
+    index = opened(tmp_path)
+    index.sync(data / "safety/rule-454/rule.md")
+    assert found(index, "정비 작업")[0] == "산업안전보건기준에관한규칙:제92조"
+
+
+@pytest.fixture(scope="module")
+def safety(data, tmp_path_factory):
+    index = opened(tmp_path_factory.mktemp("safety"))
+    index.sync([data / "safety/family", data / "safety/rule-454/rule.md"])
+    return index
+
+
+def test_a_filter_changes_no_score_of_a_cited_article(safety):
+    for query in ("산업안전보건법 제1조 밀폐공간 산소 농도 측정", "산업안전보건법 제38조 벌칙 과태료"):
+        (first,) = safety.rank(query, 1)
+        assert safety.rank(query, 1, where=["document=산업안전보건법", "chapter=제1장,제4장"]) == [first]
