@@ -26,9 +26,12 @@ from danseo.store.view import View
 
 if TYPE_CHECKING:
     from danseo.graph.dossier import Evidence
+    from danseo.graph.glossary import Glossary
+    from danseo.graph.history import History
     from danseo.graph.results import Direction, Graph, Shown, Verification
     from danseo.graph.sparql import SparqlResult
     from danseo.graph.topics import Topics
+    from danseo.pages import Picture
     from danseo.search.changes import Diff
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -88,7 +91,7 @@ class Index:
         return watch(lambda: self.sync(paths, **labels), lambda: self.sync(paths), stop or Event())
 
     def add(self, records: Iterable[Mapping[str, object]]) -> int:
-        """Add records, or replace those added earlier under the same ids, in one commit."""
+        """Add records, or replace those added earlier with the same ids and readers, in one commit."""
         return upkeep.add(self._store, records)
 
     def remove(self, ids: Iterable[PathName] | PathName) -> int:
@@ -167,6 +170,24 @@ class Index:
         from danseo.graph.lookup import show
 
         return show(self.view(as_of, groups), id)
+
+    def definitions(self, id: str, *, as_of: Day = None, groups: Groups = None) -> "Glossary":
+        """The defined terms that a passage uses."""
+        from danseo.graph.glossary import glossary
+
+        return glossary(self.view(as_of, groups), id)
+
+    def versions(self, id: str, *, as_of: Day = None, groups: Groups = None) -> "History":
+        """The indexed versions of a passage's statute."""
+        from danseo.graph.history import history
+
+        return history(self.view(as_of, groups), id)
+
+    def page(self, id: str, query: str = "", *, as_of: Day = None, groups: Groups = None) -> "Picture":
+        """A picture of the PDF page that a passage is printed on, with the query's matches marked."""
+        from danseo.pages import picture
+
+        return picture(self.view(as_of, groups), id, query)
 
     def graph(
         self,

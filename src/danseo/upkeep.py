@@ -1,5 +1,6 @@
 """Changes to an index, and reports on its state."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, get_args
@@ -57,8 +58,17 @@ def _syncer(store: LocalStore, writer: "Writer") -> "Sync":
 def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
     documents = from_records(records)
     with store.writing() as writer:
-        layout = store.view().layout
-        writer.remove_passages(layout.added([passage.id for each in documents for passage in each.passages]))
+        layout, replaced, others = store.view().layout, set[int](), set[int]()
+        for document in documents:
+            # A record must not displace one that is read by people who cannot see it.
+            for passage, readers in layout.added([each.id for each in document.passages]):
+                (replaced if readers == document.readers else others).add(passage)
+        if kept := len(others - replaced):
+            logging.getLogger("danseo").warning(
+                "%d records with these ids have other readers, and stay. To change readers, remove them.",
+                kept,
+            )
+        writer.remove_passages(replaced)
         for document in documents:
             writer.add(ADDED, prepare(document, writer.has_statutes()))
     return sum(len(document.passages) for document in documents)

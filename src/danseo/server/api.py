@@ -10,8 +10,8 @@ from msgspec import Struct, structs
 
 from danseo.errors import InputError
 from danseo.graph.dossier import Evidence
-from danseo.graph.glossary import Glossary, glossary
-from danseo.graph.history import History, history
+from danseo.graph.glossary import Glossary
+from danseo.graph.history import History
 from danseo.graph.results import Graph, Shown, Verification
 from danseo.graph.sparql import SparqlResult
 from danseo.graph.topics import Topics
@@ -79,7 +79,7 @@ def passage(request: Request, id: str, given: Annotated[parameters.Dated, Query(
 def definitions(request: Request, given: Annotated[parameters.Named, Query()]) -> Json:
     """The defined terms that a passage uses."""
     index, options = _caller(request, given, "id")
-    return Json(glossary(index.view(**options), given.id))
+    return Json(index.definitions(given.id, **options))
 
 
 @router.get("/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
@@ -88,10 +88,8 @@ def page(request: Request, given: Annotated[parameters.Page, Query()]) -> Respon
 
     It is the passage's first page that has a match. The header `X-Page` gives its number.
     """
-    from danseo.pages import picture
-
     index, options = _caller(request, given, "id", "q")
-    png, number = picture(index.view(**options), given.id, given.q)
+    png, number = index.page(given.id, given.q, **options)
     return Response(png, media_type="image/png", headers={"X-Page": str(number)})
 
 
@@ -113,7 +111,7 @@ def diff(request: Request, given: Annotated[parameters.Diff, Query()]) -> Json:
 def versions(request: Request, given: Annotated[parameters.Named, Query()]) -> Json:
     """The indexed versions of a passage's statute."""
     index, options = _caller(request, given, "id")
-    return Json(history(index.view(**options), given.id))
+    return Json(index.versions(given.id, **options))
 
 
 @router.post("/verify", responses=gives(Verification))
