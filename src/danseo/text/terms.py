@@ -92,7 +92,7 @@ def _hangul(run: str, after: str = "") -> Word:
 
 
 def _doubted(run: str, parts: list[Morpheme]) -> str:
-    """The syllables that make bigrams whatever the analysis says, because it can cut a noun: 산업재 + 해가."""
+    """The syllables that make bigrams regardless, because analysis can cut a noun: 산업재 + 해가."""
     noun = 0
     for part in parts:
         if not part.head:
