@@ -9,7 +9,7 @@ import posixpath
 from danseo.citations.catalog import Catalog
 from danseo.citations.grammar import position
 from danseo.citations.links import note_name
-from danseo.citations.mention import LOOSE, OWN, UNNAMED, Mention
+from danseo.citations.mention import LOOSE, UNNAMED, Mention
 from danseo.model import Document
 from danseo.structure.ids import prefix
 

@@ -12,11 +12,11 @@ from danseo.errors import InputError
 from danseo.evaluation import measures
 from danseo.evaluation.labels import Labels, read_labels
 from danseo.evaluation.results import Evaluation, Outcome, Scores
-from danseo.search.setting import Setting, parse
 from danseo.index import Index, PathName
 from danseo.ingest.queries import read_queries
 from danseo.progress import progress_bar
 from danseo.search.request import request
+from danseo.search.setting import Setting, parse
 from danseo.settings import Settings, load
 
 CORPUS = "corpus.jsonl"
