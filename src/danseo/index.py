@@ -21,8 +21,8 @@ from danseo.search.references import all_edges
 from danseo.search.request import Request, day, request
 from danseo.search.results import Comparison, Results
 from danseo.settings import Settings
-from danseo.store.local import LocalStore
 from danseo.store.view import View
+from danseo.stores import open_store
 
 if TYPE_CHECKING:
     from danseo.graph.dossier import Evidence
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from danseo.graph.topics import Topics
     from danseo.pages import Picture
     from danseo.search.changes import Diff
+    from danseo.tokens import Tokens
 
 PathName: TypeAlias = str | os.PathLike[str]
 Day: TypeAlias = date | str | None
@@ -43,17 +44,16 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class Index:
-    """An index on disk. Threads may share one, and it sees other processes' commits as they happen.
+    """An index in a folder or a cluster. Threads may share one, and it sees commits as they happen.
 
     Methods that read take `as_of`, a date on which to read statutes, and `groups`, the reader groups whose
     view to take. Without `groups` they see everything.
     """
 
     def __init__(self, path: PathName, settings: Settings) -> None:
-        if "://" in os.fspath(path):
-            raise InputError("an index is a folder on this machine, not a URL")
-        self.path, self.settings = Path(path).expanduser().absolute(), settings
-        self._store = LocalStore(self.path, settings)
+        self._store, self.settings = open_store(path, settings), settings
+        self.path = self._store.location
+        """The folder, or the cluster's URL."""
 
     def __enter__(self) -> Self:
         return self
@@ -104,6 +104,17 @@ class Index:
     def check(self, *, repair: bool = False) -> CheckReport:
         """Check every file of the index. `repair` rebuilds the postings from the stored text."""
         return upkeep.check(self._store, repair)
+
+    def copy(self, to: PathName, *, progress: bool = False) -> int:
+        """Copy everything to a new index, folder or cluster, without the source files. Returns the count."""
+        with Index(to, self.settings) as target:
+            return upkeep.copy(self._store, target._store, progress)
+
+    def tokens(self) -> "Tokens":
+        """The server's tokens."""
+        from danseo.tokens import Tokens
+
+        return Tokens(self._store.tokens())
 
     def search(self, query: str, k: int = 10, **options: Any) -> Results:
         """The best passages, with their text. The options are the fields of `danseo.Request`."""

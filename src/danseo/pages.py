@@ -72,8 +72,8 @@ def _original(view: View, row: int, passage: Passage) -> bytes:
     except OSError as error:
         raise NotFoundError(f"{passage.source.file} cannot be read: {error.strerror}") from None
     # Whatever is in the file now may be meant for other readers.
-    states = view._snapshot.select("SELECT state FROM files WHERE path = ?", [held.path])
-    if [msgpack.decode(state, type=FileState).digest for (state,) in states] != [xxh3_128_hexdigest(data)]:
+    state = view.ledger("files").get(held.path)
+    if not state or msgpack.decode(state, type=FileState).digest != xxh3_128_hexdigest(data):
         raise NotFoundError(f"{passage.source.file} is no longer what was indexed: index it again")
     if b"%PDF-" not in data[:1024]:
         raise NotFoundError(f"{passage.id} is not from a PDF, so it has no page to show")

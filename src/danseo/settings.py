@@ -71,6 +71,17 @@ class Conflict(Struct, frozen=True, forbid_unknown_fields=True):
     """How many indicators make a severity low, medium and high."""
 
 
+class Cluster(Struct, frozen=True, forbid_unknown_fields=True):
+    """For an index in OpenSearch."""
+
+    shards: Count = 3
+    """Of an index that is created, as is `replicas`: that many if there are nodes enough."""
+    replicas: Annotated[int, Meta(ge=0)] = 1
+    timeout_seconds: Annotated[float, Meta(gt=0)] = 60
+    ca_certificates: str | None = None
+    """A PEM file with the authority that signed the cluster's certificate, if it is no public one."""
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """None of these needs the files to be indexed again."""
 
@@ -91,6 +102,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     lsa_dimensions: Annotated[int, Meta(ge=2, le=1024)] = 128
     mmr_candidates: Count = 30
     conflict: Conflict = Conflict()
+    cluster: Cluster = Cluster()
     limits: Limits = Limits()
 
 

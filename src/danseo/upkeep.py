@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, get_args
 
@@ -10,24 +11,23 @@ import msgspec
 from danseo.errors import InputError, NotFoundError
 from danseo.ingest.places import Places, existing
 from danseo.model import Fields, Kind
+from danseo.progress import progress_bar
 from danseo.readers.records import from_records, groups
 from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search.filters import known_fields
 from danseo.store import database
-from danseo.store.check import faults
+from danseo.store.base import Ledger, Store, Writing
 from danseo.store.columns import spelt
 from danseo.store.listing import ADDED
-from danseo.store.local import LocalStore
 from danseo.store.prepare import prepare
 from danseo.store.view import View
 
 if TYPE_CHECKING:
     from danseo.ingest.sync import Sync
-    from danseo.store.writer import Writer
 
 
 def sync(
-    store: LocalStore,
+    store: Store,
     paths: Iterable[str | os.PathLike[str]],
     fields: Fields | None,
     readers: Iterable[str] | str | None,
@@ -49,13 +49,13 @@ def sync(
     return report
 
 
-def _syncer(store: LocalStore, writer: "Writer") -> "Sync":
+def _syncer(store: Store, writer: Writing) -> "Sync":
     from danseo.ingest.sync import Sync  # a search alone needs no reader
 
     return Sync(writer, Places(store.folder), store.settings.limits)
 
 
-def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
+def add(store: Store, records: Iterable[Mapping[str, object]]) -> int:
     documents = from_records(records)
     with store.writing() as writer:
         layout, replaced, others = store.view().layout, set[int](), set[int]()
@@ -74,14 +74,14 @@ def add(store: LocalStore, records: Iterable[Mapping[str, object]]) -> int:
     return sum(len(document.passages) for document in documents)
 
 
-def remove(store: LocalStore, names: Iterable[str | os.PathLike[str]]) -> int:
+def remove(store: Store, names: Iterable[str | os.PathLike[str]]) -> int:
     with store.writing() as writer:
         removed = _remove(store, writer, names)
     store.drop_derived()
     return removed
 
 
-def _remove(store: LocalStore, writer: "Writer", names: Iterable[str | os.PathLike[str]]) -> int:
+def _remove(store: Store, writer: Writing, names: Iterable[str | os.PathLike[str]]) -> int:
     writer.leave_no_trace()
     view = store.view()
     sync = _syncer(store, writer)
@@ -113,30 +113,56 @@ def _rows_named(view: View, name: str) -> list[int]:
     return rows if row is None else [each for each in rows if layout.names[each] == layout.names[row]]
 
 
-def status(store: LocalStore) -> Status:
-    view, snapshot = store.view(), store.snapshot()
+def status(store: Store) -> Status:
+    view, footprint = store.view(), store.footprint()
     kinds = view.columns.count("kind", view.live)
     places = Places(store.folder)
-    own = [store.folder / name for name in (database.NAME, *(listed.name for listed in snapshot.segments))]
     return Status(
         documents=len({each.id or each.current[0].path for each in view.instruments}),
         passages=int((view.live & view.layout.leading).sum()),
         kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
-        files=len(snapshot.select("SELECT 1 FROM files")),
-        sources=sorted(str(places.actual(path)) for (path,) in snapshot.select("SELECT path FROM roots")),
+        files=len(view.ledger("files")),
+        sources=sorted(str(places.actual(path)) for path in view.ledger("roots")),
         fields=known_fields(view),
-        segments=len(snapshot.segments),
-        bytes=sum(path.stat().st_size for path in own if path.exists()),
+        segments=footprint.segments,
+        bytes=footprint.bytes,
         format=database.FORMAT,
         notes=view.layout.clashes,
     )
 
 
-def check(store: LocalStore, repair: bool) -> CheckReport:
-    problems = faults(store.folder)
+def check(store: Store, repair: bool) -> CheckReport:
+    problems = store.faults()
     if not (problems and repair):
         return CheckReport(not problems, problems)
     with store.writing() as writer:
         writer.rebuild()
-    left = faults(store.folder)
+    left = store.faults()
     return CheckReport(not left, left or problems, repaired=not left)
+
+
+def copy(source: Store, target: Store, progress: bool) -> int:
+    if not source.exists():
+        raise NotFoundError(f"there is no index at {source.location}")
+    if target.exists() and target.view().layout.documents:
+        raise InputError(f"{target.location} holds documents already: copy to a new index")
+    view, theirs, ours = source.view(), Places(source.folder), Places(target.folder)
+    files = defaultdict(list)
+    for held in view.layout.documents:
+        files[held.path].append(held)
+
+    def moved(path: str) -> str:
+        return path if path == ADDED else ours.stored(theirs.actual(path))
+
+    linked = any(held.document.kind == "statute" for held in view.layout.documents)
+    with target.writing() as writer, progress_bar("Copying", len(files), "file", progress) as advance:
+        for path, documents in files.items():
+            for held in documents:
+                writer.add(moved(path), prepare(view.stored_document(held), linked))
+            advance(1)
+        for table in get_args(Ledger):
+            for path, state in view.ledger(table).items():
+                writer.note(table, moved(path), state)
+    for name, grant in source.tokens().items():
+        target.tokens().put(name, grant)
+    return int((view.layout.stored & view.layout.leading).sum())

@@ -8,7 +8,6 @@ from readers.builders import pdf, typeset
 from danseo.mcp.server import server
 from danseo.server.app import application
 from danseo.server.site import Site
-from danseo.tokens import Tokens
 
 ACT = """제1조(목적) 이 법은 등대의 안전을 목적으로 한다.
 제2조(정의) 이 법에서 사용하는 용어의 뜻은 다음과 같다.
@@ -45,7 +44,7 @@ def write(folder, files):
 
 def http(index, groups=None, **site):
     """A client of the whole application, with a token if it has groups."""
-    headers = {"Authorization": f"Bearer {Tokens(index.path).create(groups)[0]}"} if groups else {}
+    headers = {"Authorization": f"Bearer {index.tokens().create(groups)[0]}"} if groups else {}
     app = application(Site(str(index.path), index.settings, **site))
     return TestClient(app, base_url="http://localhost:8000", headers=headers)
 

@@ -16,7 +16,6 @@ from playwright.sync_api import expect, sync_playwright
 from server.callers import FILES, PRINTED, law, write
 
 import danseo
-from danseo.tokens import Tokens
 
 RULE = "한빛정밀안전보건규정"
 OXYGEN = "밀폐공간 산소 농도 측정"
@@ -67,7 +66,7 @@ def site(browser, examples, tmp_path_factory):
         index.sync(write(home / "closed", {"gas.pdf": PRINTED}), readers="safety")
         with serving(home) as url:
             httpx.get(f"{url}api/search?q=산소&mmr=0.5", timeout=PATIENCE / 1000, trust_env=False)
-            yield SimpleNamespace(url=url, index=index, token=Tokens(index.path).create(["safety"])[0])
+            yield SimpleNamespace(url=url, index=index, token=index.tokens().create(["safety"])[0])
 
 
 @pytest.fixture

@@ -37,7 +37,9 @@ class Command(argparse.ArgumentParser):
 def shared(parser: argparse.ArgumentParser) -> None:
     """Taken before the command's name as well as after it."""
     unset = argparse.SUPPRESS
-    parser.add_argument("--index", metavar="PATH", default=unset, help="default: $DANSEO_INDEX, else .danseo")
+    parser.add_argument(
+        "--index", metavar="PATH|URL", default=unset, help="default: $DANSEO_INDEX, else .danseo"
+    )
     parser.add_argument("--json", action="store_true", default=unset, help="print JSON")
 
 

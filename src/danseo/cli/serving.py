@@ -68,11 +68,9 @@ def mcp(given: Arguments) -> int:
 
 def token(given: Arguments) -> int:
     """Create, list or revoke the server's tokens."""
-    from danseo.tokens import Tokens
-
     if (given.action == "revoke") != bool(given.name):
         raise InputError("write `token create --group GROUP`, `token list` or `token revoke ID`")
-    tokens = Tokens(options.opened(given).path)
+    tokens = options.opened(given).tokens()
     if given.action == "create":
         secret, grant = tokens.create(given.group, given.label)
         print_json({"token": secret, "id": grant.id, "groups": grant.groups}) if given.json else say(secret)

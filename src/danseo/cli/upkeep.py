@@ -1,4 +1,4 @@
-"""`index`, `remove`, `status` and `check`."""
+"""`index`, `remove`, `copy`, `status` and `check`."""
 
 import argparse
 import sys
@@ -24,6 +24,10 @@ def register(commands: Commands) -> None:
 
     parser = command(commands, "remove", remove)
     parser.add_argument("ids", metavar="ID|PATH", nargs="+")
+
+    parser = command(commands, "copy", copy)
+    parser.add_argument("source", metavar="FROM", nargs="?", help="a folder or URL (default: --index)")
+    parser.add_argument("target", metavar="TO", help="a new folder or URL")
 
     command(commands, "status", status)
 
@@ -86,6 +90,13 @@ def remove(given: Arguments) -> int:
         print_json({"removed": removed})
     else:
         say(f"Passages removed: {removed:,}")
+    return 0
+
+
+def copy(given: Arguments) -> int:
+    """Copy an index to a cluster or back, without the source files."""
+    copied = danseo.open(given.source or given.index).copy(given.target, progress=True)
+    print_json({"copied": copied}) if given.json else say(f"Passages copied: {copied:,}")
     return 0
 
 

@@ -90,7 +90,7 @@ def _searched(
 
 
 def _outcome(
-    path: Path, setting: Setting, queries: dict[str, str], labels: Labels, k: int, progress: bool
+    path: PathName, setting: Setting, queries: dict[str, str], labels: Labels, k: int, progress: bool
 ) -> Outcome:
     found: dict[str, Scores] = {}
     seconds, no_hits = [], 0

@@ -17,8 +17,8 @@ from danseo.model import Fields
 from danseo.progress import progress_bar
 from danseo.reports import Problem, SyncReport
 from danseo.settings import Limits
+from danseo.store.base import Writing
 from danseo.store.prepare import prepare
-from danseo.store.writer import Writer
 
 _SETTLED_NS = 2_000_000_000  # some file systems keep times to two seconds
 _AWAY = "the folder that it links to is not there, so its passages stay"
@@ -33,7 +33,7 @@ class FileState(Struct, array_like=True):
 
 
 class Sync:
-    def __init__(self, writer: Writer, places: Places, limits: Limits) -> None:
+    def __init__(self, writer: Writing, places: Places, limits: Limits) -> None:
         self._writer, self._places, self._limits = writer, places, limits
         roots = writer.ledger("roots").items()
         self._roots = {places.actual(path): msgpack.decode(labels, type=Labels) for path, labels in roots}

@@ -29,7 +29,7 @@ def application(site: Site) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
     app.mount("/static", StaticFiles(directory=_WEB, check_dir=False))
     app.add_route("/", lambda _: FileResponse(_WEB / "index.html"), include_in_schema=False)
-    app.add_middleware(Guard, site=site)
+    app.add_middleware(Guard, site=site, tokens=app.state.index.tokens())
     explain_errors(app, site.settings)
     schema.describe(app)
     return app

@@ -1,7 +1,6 @@
 """What every request passes first: where it comes from, how large it is, and whose it is."""
 
 import re
-from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -28,8 +27,8 @@ _BYTES_PER_CHARACTER = 6  # as in \uac00
 class Guard:
     """Leaves the caller's groups in `request.state.groups`. Nothing else ever sets them."""
 
-    def __init__(self, app: ASGIApp, site: Site) -> None:
-        self._app, self._site, self._tokens = app, site, Tokens(Path(site.index))
+    def __init__(self, app: ASGIApp, site: Site, tokens: Tokens) -> None:
+        self._app, self._site, self._tokens = app, site, tokens
         self._most_bytes = _BYTES_PER_CHARACTER * site.settings.limits.text_characters + 1024
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -58,7 +58,7 @@ def _unread(view: View, state: Progress) -> list[Problem]:
     places = Places(view.folder)
     roots = {
         places.actual(path): msgpack.decode(labels, type=Labels).readers
-        for path, labels in view._snapshot.select("SELECT path, options FROM roots")
+        for path, labels in view.ledger("roots").items()
     }
     closed = [
         root for root, readers in roots.items() if readers and not set(readers) & (view.groups or set())

@@ -3,7 +3,6 @@
 import gc
 import logging
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,7 +15,10 @@ from typing import TYPE_CHECKING
 from danseo.errors import StoreError
 from danseo.settings import Settings
 from danseo.store import database
+from danseo.store.base import Footprint, Store
+from danseo.store.check import faults
 from danseo.store.commits import Commits, committing
+from danseo.store.keys import KeyFiles
 from danseo.store.snapshot import Snapshot
 from danseo.store.view import View
 
@@ -24,9 +26,6 @@ if TYPE_CHECKING:
     from danseo.store.writer import Writer
 
 _VIEWS = 8
-_HASH = "[0-9a-f]" * 32
-_DERIVED = (f"cache/*-{_HASH}", f"cache/{_HASH}.partial", f"rdf/store*-{_HASH}")
-"""The folder may have been the user's before it was an index, so only names that we give are matched."""
 
 
 @contextmanager
@@ -40,9 +39,10 @@ def _without_collection() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-class LocalStore:
+class LocalStore(Store):
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder, self.settings = folder.absolute(), settings
+        self.location = self.folder
         self._file = str(self.folder / database.NAME)
         self._lock = Lock()
         self._commits = Commits(self.folder)
@@ -56,7 +56,6 @@ class LocalStore:
         return Path(self._file).exists()
 
     def view(self, groups: frozenset[str] | None = None, as_of: str | None = None) -> View:
-        """The latest commit, by whichever process, as `groups` see it on a date."""
         with self._lock:
             if not self._commits.unchanged():
                 self._refresh()
@@ -96,7 +95,6 @@ class LocalStore:
         return self._snapshot
 
     def close(self) -> None:
-        """Let go of the files. The next read opens them again."""
         with self._lock:
             self._release()
 
@@ -136,11 +134,16 @@ class LocalStore:
                     writer.sweep()
                     db.execute("PRAGMA wal_checkpoint")
 
-    def drop_derived(self) -> None:
-        """Delete the models and RDF stores, which may hold removed text. They are built again on need."""
-        for path in [path for pattern in _DERIVED for path in self.folder.glob(pattern)]:
-            with suppress(OSError):  # Windows keeps a file that a reader has open
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+    def tokens(self) -> KeyFiles:
+        return KeyFiles(self.folder / "tokens")
+
+    def footprint(self) -> Footprint:
+        segments = self.snapshot().segments
+        own = [self.folder / name for name in (database.NAME, *(listed.name for listed in segments))]
+        return Footprint(len(segments), sum(path.stat().st_size for path in own if path.exists()))
+
+    def faults(self) -> list[str]:
+        return faults(self.folder)
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from danseo.errors import StoreError
 from danseo.store import database, listing
+from danseo.store.base import Ledger
 
 _ATTEMPTS = 5
 _BATCH = 500
@@ -52,6 +53,9 @@ class Snapshot:
             return []
         with self._lock, database.explained(self.folder):
             return self._connection.execute(query, parameters).fetchall()
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]:
+        return dict(self.select(f"SELECT * FROM {table}"))
 
     def read(self, column: Literal["body", "mentions"], passages: list[int]) -> list[bytes]:
         found: dict[int, bytes] = {}

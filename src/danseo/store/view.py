@@ -11,15 +11,17 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.citations import Mention, find_in
 from danseo.errors import InputError
-from danseo.model import Passage
+from danseo.model import Document, Passage
 from danseo.settings import Settings
+from danseo.store.base import Ledger
 from danseo.store.columns import Columns
 from danseo.store.layout import Layout
+from danseo.store.listing import Held
 from danseo.store.part import Part, add_filed
 from danseo.store.plan import add_frequencies
 from danseo.store.postings import weighted_lengths
@@ -86,6 +88,10 @@ class View:
             self._derived[build] = build(self)
         built: _Derived = self._derived[build]
         return built
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]:
+        """What the writers noted of each path, whoever may read it."""
+        return self._snapshot.ledger(table)
 
     @cached_property
     def columns(self) -> Columns:
@@ -226,6 +232,12 @@ class View:
             if printed := self.layout.printed.get(row):
                 passage.source = _decode_passage(self._snapshot.read("body", [printed])[0]).source
         return passages
+
+    def stored_document(self, held: Held) -> Document:
+        """A document as it was written, whichever version the view has chosen."""
+        numbers = np.unique(self.layout.passages[self.layout.rows_of(held)]).tolist()
+        passages = list(map(_decode_passage, self._snapshot.read("body", numbers)))
+        return structs.replace(held.document, passages=passages)
 
     def mentions(self, rows: Sequence[int]) -> list[list[Mention]]:
         stored = self._snapshot.read("mentions", self.layout.passages[list(rows)].tolist())

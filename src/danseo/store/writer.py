@@ -10,7 +10,6 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 from uuid import uuid4
 
 import numpy as np
@@ -20,6 +19,7 @@ from danseo.errors import StoreError
 from danseo.model import Document, Passage
 from danseo.settings import Settings
 from danseo.store import listing, segment
+from danseo.store.base import Ledger
 from danseo.store.building import Builder
 from danseo.store.counting import Vocabulary
 from danseo.store.database import checksum
@@ -27,7 +27,6 @@ from danseo.store.merging import MOST_ENTRIES, MOST_ROWS, merges
 from danseo.store.prepare import Prepared, prepare
 from danseo.store.rows import MOST_TERMS, Rows, merge
 
-Ledger = Literal["roots", "files"]
 _Shelf = tuple[tuple[str, ...], bool]
 
 
@@ -42,7 +41,6 @@ class Writer:
         self._next = used[0] + 1 if used else 1
 
     def ledger(self, table: Ledger) -> dict[str, bytes]:
-        """What the caller noted of each path."""
         return dict(self._connection.execute(f"SELECT * FROM {table}"))
 
     def note(self, table: Ledger, path: str, state: bytes | None) -> None:
@@ -76,7 +74,6 @@ class Writer:
                 self._flush()
 
     def remove_file(self, path: str) -> int:
-        """Remove the documents read from `path`, and return how many passages they had."""
         before = len(self._removed)
         ranges = self._connection.execute("SELECT first, last FROM documents WHERE path = ?", (path,))
         for bounds in ranges.fetchall():
@@ -97,13 +94,14 @@ class Writer:
             )
 
     def leave_no_trace(self) -> None:
-        """Overwrite the text that this transaction deletes, and not just free its pages."""
         self._connection.execute("PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
-        """Make every segment again from the stored text."""
         self._connection.execute("DELETE FROM segments")
         self._add_again("TRUE")
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self._connection.execute("SELECT DISTINCT path FROM documents")]
 
     def has_statutes(self) -> bool:
         return bool(self._connection.execute("SELECT 1 FROM documents WHERE kind = 'statute'").fetchone())
