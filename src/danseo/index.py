@@ -256,15 +256,18 @@ class Index:
 
     def view(self, as_of: Day = None, groups: Groups = None) -> View:
         """The latest commit as these readers see it. What a `View` offers may change between releases."""
+        return self._view(as_of, groups, "")
+
+    def _view(self, as_of: Day, groups: Groups, query: str) -> View:
         if groups is not None:
             groups = frozenset(normalize("NFC", name) for name in _several(groups))
-        return self._store.view(groups, day(as_of))
+        return self._store.view(groups, day(as_of), query)
 
     def _ask(self, query: str, k: int, options: dict[str, Any]) -> tuple[View, Request]:
         asked = request(query, {**options, "k": k}, self.settings.limits)
         if _UNDECODED.search(query):
             raise InputError("the query is not valid text: is the console's encoding the system's?")
-        return self.view(asked.as_of, asked.groups), asked
+        return self._view(asked.as_of, asked.groups, query), asked
 
 
 def _several(given: Iterable[_Item] | _Item) -> list[_Item]:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, get_args
 
@@ -16,9 +15,9 @@ from danseo.readers.records import from_records, groups
 from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search.filters import known_fields
 from danseo.store import database
-from danseo.store.base import Ledger, Store, Writing
+from danseo.store.base import Store, Writing
 from danseo.store.columns import spelt
-from danseo.store.listing import ADDED
+from danseo.store.listing import ADDED, Held
 from danseo.store.prepare import prepare
 from danseo.store.view import View
 
@@ -144,25 +143,28 @@ def check(store: Store, repair: bool) -> CheckReport:
 def copy(source: Store, target: Store, progress: bool) -> int:
     if not source.exists():
         raise NotFoundError(f"there is no index at {source.location}")
-    if target.exists() and target.view().layout.documents:
-        raise InputError(f"{target.location} holds documents already: copy to a new index")
     view, theirs, ours = source.view(), Places(source.folder), Places(target.folder)
-    files = defaultdict(list)
-    for held in view.layout.documents:
-        files[held.path].append(held)
 
     def moved(path: str) -> str:
         return path if path == ADDED else ours.stored(theirs.actual(path))
 
+    states = {moved(path): state for path, state in view.ledger("files").items()}
+    files: dict[str, list[Held]] = {path: [] for path in (*states, ADDED)}
+    for held in view.layout.documents:
+        files[moved(held.path)].append(held)
     linked = any(held.document.kind == "statute" for held in view.layout.documents)
     with target.writing() as writer, progress_bar("Copying", len(files), "file", progress) as advance:
+        done = writer.ledger("files")  # by a copy that was cut short
+        if not done.items() <= states.items() or writer.documents(ADDED):
+            raise InputError(f"{target.location} holds other documents: copy to a new index")
+        for path, labels in view.ledger("roots").items():
+            writer.note("roots", moved(path), labels)
         for path, documents in files.items():
-            for held in documents:
-                writer.add(moved(path), prepare(view.stored_document(held), linked))
+            if path not in done:
+                for held in documents:
+                    writer.add(path, prepare(view.stored_document(held), linked))
+                writer.note("files", path, states.get(path))
             advance(1)
-        for table in get_args(Ledger):
-            for path, state in view.ledger(table).items():
-                writer.note(table, moved(path), state)
     for name, grant in source.tokens().items():
         target.tokens().put(name, grant)
     return int((view.layout.stored & view.layout.leading).sum())

@@ -101,8 +101,8 @@ class _Space:
         found = np.zeros((len(rows), fit.axes.shape[1]), np.float32)
         for part, inside in view.split(rows):
             if part.base not in self._columns:
-                self._columns[part.base] = places(fit.keys, part.segment.postings.keys)
-            arrays = *part.segment.entries, part.segment.postings.passages, self._columns[part.base]
+                self._columns[part.base] = places(fit.keys, part.inverted.postings.keys)
+            arrays = *part.inverted.entries, part.segment.passages, self._columns[part.base]
             _project(*arrays, self._frequency, fit.axes, rows - part.base, inside, whole, found)
         return found
 

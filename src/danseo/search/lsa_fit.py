@@ -113,7 +113,7 @@ def _fit(view: View, progress: bool) -> Fit:
 
 def _vocabulary(view: View) -> Ints:
     """The commonest morphemes and stems. Bigrams would triple the cost to say the same again."""
-    held = [part.segment.postings.keys for part in view.parts if not part.aside]
+    held = [part.inverted.postings.keys for part in view.parts if not part.aside]
     keys = np.concatenate([np.empty(0, np.int64), *held])
     keys = np.unique(keys[keys >= BIGRAM_LIMIT])
     frequencies = view.frequencies(keys)
@@ -136,8 +136,8 @@ def _matrix(view: View, keys: Ints, idf: Vectors) -> Any:
 def _counts(view: View, part: Part, keys: Ints) -> Any:
     from scipy import sparse
 
-    starts, entries = part.segment.entries
-    columns = places(keys, part.segment.postings.keys)[entries >> TERM_SHIFT]
+    starts, entries = part.inverted.entries
+    columns = places(keys, part.inverted.postings.keys)[entries >> TERM_SHIFT]
     kept = np.flatnonzero(columns >= 0)
     frequency = frequency_table(field_weights(view.settings)).astype(np.float32)
     arrays = (

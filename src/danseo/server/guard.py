@@ -2,10 +2,13 @@
 
 import re
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from danseo.errors import StoreError
+from danseo.redact import redacted
 from danseo.server.replies import refusal
 from danseo.server.site import Site
 from danseo.tokens import Tokens
@@ -54,7 +57,7 @@ class Guard:
             self._check_source(headers)
             self._check_size(int(headers.get("content-length", 0)))
             if is_private:
-                scope["state"] = {**scope.get("state", {}), "groups": self._groups(headers)}
+                scope["state"] = {**scope.get("state", {}), "groups": await self._groups(headers)}
         except HTTPException as error:
             return await refusal(error.status_code, error.detail)(scope, receive, with_headers)
         return await self._app(scope, limited, with_headers)
@@ -73,7 +76,7 @@ class Guard:
         if size > self._most_bytes:
             raise HTTPException(413, f"the body is larger than the limit of {self._most_bytes:,} bytes")
 
-    def _groups(self, headers: Headers) -> frozenset[str]:
+    async def _groups(self, headers: Headers) -> frozenset[str]:
         if "authorization" not in headers:
             if self._site.needs_token:
                 raise HTTPException(401, "this server needs a token: send `Authorization: Bearer TOKEN`")
@@ -81,6 +84,10 @@ class Guard:
         scheme, _, token = headers["authorization"].partition(" ")
         if scheme.lower() != "bearer":
             raise HTTPException(401, "send the token as `Authorization: Bearer TOKEN`")
-        if (groups := self._tokens.groups(token.strip())) is None:
+        try:
+            groups = await run_in_threadpool(self._tokens.groups, token.strip())  # it may ask a cluster
+        except StoreError as error:
+            raise HTTPException(503, redacted(error, self._site.settings)) from None
+        if groups is None:
             raise HTTPException(401, "the token is unknown or revoked")
         return groups

@@ -2,16 +2,19 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
+from danseo.arrays import Mask
 from danseo.model import Document
 from danseo.settings import Settings
+from danseo.store.prepare import Prepared, prepare
 
 if TYPE_CHECKING:
-    from danseo.store.prepare import Prepared
+    from danseo.store.catalogue import Catalogue
+    from danseo.store.listing import Held
     from danseo.store.view import View
 
 Ledger: TypeAlias = Literal["roots", "files"]
@@ -28,14 +31,11 @@ class Writing(Protocol):
 
     def note(self, table: Ledger, path: str, state: bytes | None) -> None: ...
 
-    def paths(self) -> list[str]:
-        """Every path that has documents."""
-
     def documents(self, path: str) -> list[Document]: ...
 
     def has_statutes(self) -> bool: ...
 
-    def add(self, path: str, prepared: "Prepared") -> None: ...
+    def add(self, path: str, prepared: Prepared) -> None: ...
 
     def remove_file(self, path: str) -> int:
         """Remove the documents read from `path`, and return how many passages they had."""
@@ -47,6 +47,43 @@ class Writing(Protocol):
 
     def rebuild(self) -> None:
         """Make all postings again from the stored text."""
+
+
+def add_again(writer: Writing, paths: Iterable[str]) -> None:
+    """Analyse these files' documents anew, from their stored text."""
+    linked = writer.has_statutes()
+    for path in paths:
+        documents = writer.documents(path)
+        writer.remove_file(path)
+        for document in documents:
+            writer.add(path, prepare(document, linked))
+
+
+class Shelved(Protocol):
+    """Rows that have one set of readers, and are all main rows or all set aside."""
+
+    @property
+    def readers(self) -> tuple[str, ...]: ...
+    @property
+    def aside(self) -> bool: ...
+    @property
+    def segment(self) -> "Catalogue": ...
+    @property
+    def live(self) -> Mask: ...
+
+
+class Committed(Protocol):
+    """One state of a store, which later writes do not change."""
+
+    folder: Path
+    documents: list["Held"]
+
+    @property
+    def segments(self) -> Sequence[Shelved]: ...
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]: ...
+
+    def read(self, column: Literal["body", "mentions"], passages: list[int]) -> list[bytes]: ...
 
 
 class Keys(Protocol):
@@ -77,8 +114,11 @@ class Store(ABC):
     def exists(self) -> bool: ...
 
     @abstractmethod
-    def view(self, groups: frozenset[str] | None = None, as_of: str | None = None) -> "View":
-        """The latest commit, by whichever process, as `groups` see it on a date."""
+    def view(self, groups: frozenset[str] | None = None, as_of: str | None = None, query: str = "") -> "View":
+        """The latest commit, by whichever process, as `groups` see it on a date.
+
+        `query` is what it is about to be asked, so that a distant store can save a round trip.
+        """
 
     @abstractmethod
     def writing(self) -> AbstractContextManager[Writing]:

@@ -92,9 +92,9 @@ def _audience(view: View) -> str:
 
 
 def _fingerprint(view: View) -> str:
-    # A changed passage is stored under a new number. The terms tell apart an index that was made anew.
+    # A changed passage is stored under a new number.
     digest = xxh3_128(view.layout.passages[view.live].tobytes() + view.layout.names[view.live].tobytes())
     for part in view.parts:
         if part.live.any():
-            digest.update(part.segment.postings.keys.tobytes() + part.segment.frequencies.tobytes())
+            digest.update(part.segment.signature())
     return digest.hexdigest()

@@ -27,7 +27,7 @@ class Layout:
         self.parts = parts
         self.size = parts[-1].end if parts else 0
         self._bases = [part.base for part in parts]
-        self.passages: Ints = self.gather([part.segment.postings.passages for part in parts], np.int64)
+        self.passages: Ints = self.gather([part.segment.passages for part in parts], np.int64)
         self.stored: Mask = self.gather([part.live for part in parts], np.bool_)
         """Rows of every version and format."""
         self.leading: Mask = np.diff(self.passages, prepend=0) != 0

@@ -10,7 +10,7 @@ from msgspec import Struct, msgpack
 
 from danseo.arrays import Mask
 from danseo.model import Document
-from danseo.store.segment import Segment
+from danseo.store.segment import SegmentFile
 
 ADDED = ""
 """The path of records that came from no file."""
@@ -23,7 +23,7 @@ class Listed(NamedTuple):
     readers: tuple[str, ...]
     aside: bool
     checksum: str
-    segment: Segment
+    segment: SegmentFile
     live: Mask
 
 
@@ -42,7 +42,7 @@ def segments(connection: sqlite3.Connection, folder: Path) -> list[Listed]:
     listed = []
     query = "SELECT name, readers, aside, size, checksum, dead FROM segments ORDER BY aside, size DESC, name"
     for name, readers, aside, size, checksum, dead in connection.execute(query).fetchall():
-        segment = Segment(folder / name, size)
+        segment = SegmentFile(folder / name, size)
         live = np.ones(len(segment), np.bool_)
         live[np.frombuffer(dead, "<i4")] = False
         listed.append(Listed(name, tuple(json.loads(readers)), bool(aside), checksum, segment, live))

@@ -55,7 +55,7 @@ class LocalStore(Store):
     def exists(self) -> bool:
         return Path(self._file).exists()
 
-    def view(self, groups: frozenset[str] | None = None, as_of: str | None = None) -> View:
+    def view(self, groups: frozenset[str] | None = None, as_of: str | None = None, query: str = "") -> View:
         with self._lock:
             if not self._commits.unchanged():
                 self._refresh()

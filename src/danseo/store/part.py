@@ -8,7 +8,7 @@ import numpy as np
 from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.jit import kernel
 from danseo.settings import Settings
-from danseo.store.listing import Listed
+from danseo.store.base import Shelved
 from danseo.store.plan import place_of, plan
 from danseo.store.postings import (
     BLOCK,
@@ -23,6 +23,7 @@ from danseo.store.postings import (
 from danseo.store.query import Clauses
 from danseo.store.rows import FIELD_SHIFTS, TERM_SHIFT, count_in, frequency_table
 from danseo.store.scoring import top
+from danseo.store.segment import Segment
 from danseo.store.table import find
 
 _FIELDS = len(FIELD_SHIFTS)
@@ -76,7 +77,7 @@ def add_filed(cited: Ints, citers: Small, live: Mask, keys: Ints, counts: Ints) 
 
 
 class Part:
-    def __init__(self, listed: Listed, base: int, settings: Settings) -> None:
+    def __init__(self, listed: Shelved, base: int, settings: Settings) -> None:
         self.segment, self.aside, self.base = listed.segment, listed.aside, base
         self.rows = slice(base, base + len(self.segment))
         self.end = base + padded(len(self.segment))
@@ -86,8 +87,15 @@ class Part:
         self.average = 1.0
         self._settings = settings
         self._frequency = frequency_table(field_weights(settings))
-        pairs = zip(field_weights(settings), self.segment.weights, strict=True)
-        self._growth = max(now / then for now, then in pairs)
+
+    @cached_property
+    def inverted(self) -> Segment:
+        return self.segment.inverted()
+
+    @cached_property
+    def _growth(self) -> float:
+        pairs = zip(field_weights(self._settings), self.inverted.weights, strict=True)
+        return max(now / then for now, then in pairs)
 
     @cached_property
     def lengths(self) -> Floats:
@@ -98,10 +106,10 @@ class Part:
         """How many live rows have each term."""
         dead = np.flatnonzero(~self.live)
         if not len(dead):
-            return self.segment.frequencies
-        gone = np.zeros(len(self.segment.frequencies), np.int32)
-        tally(*self.segment.entries, dead, gone, np.zeros((len(dead), _FIELDS), np.int32))
-        left: Small = self.segment.frequencies - gone
+            return self.inverted.frequencies
+        gone = np.zeros(len(self.inverted.frequencies), np.int32)
+        tally(*self.inverted.entries, dead, gone, np.zeros((len(dead), _FIELDS), np.int32))
+        left: Small = self.inverted.frequencies - gone
         left.flags.writeable = False
         return left
 
@@ -111,24 +119,24 @@ class Part:
 
     @cached_property
     def _slack(self) -> float:
-        return max(1.0, self._growth * float((self.segment.postings.norms / self.norms).max()))
+        return max(1.0, self._growth * float((self.inverted.postings.norms / self.norms).max()))
 
     def cosine_norms(self, idf: Floats) -> Floats:
         squares = np.zeros(len(self.segment))
-        _squares(self.segment.postings, self._frequency, idf, squares)
+        _squares(self.inverted.postings, self._frequency, idf, squares)
         return np.maximum(np.sqrt(squares), 1e-9)
 
     def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
         slack = self._growth if query.cosine else self._slack
-        postings, blocks = self.segment.postings, eligible[self.blocks]
+        postings, blocks = self.inverted.postings, eligible[self.blocks]
         return top(postings, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
 
     def count(self, rows: Ints, keys: Ints, counts: Small) -> None:
-        _counts(self.segment.postings, rows, self.base, keys, np.ones(len(keys)), counts)
+        _counts(self.inverted.postings, rows, self.base, keys, np.ones(len(keys)), counts)
 
     def having(self, keys: Set[int]) -> Iterator[Ints]:
         """Batches of the rows, live or not, that have any of these terms."""
-        postings = self.segment.postings
+        postings = self.inverted.postings
         terms = {key: find(postings.slots, postings.keys, key) for key in keys}
         for key, term in terms.items():
             if term < 0:

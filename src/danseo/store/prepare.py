@@ -37,7 +37,6 @@ class Stored(Struct, gc=False):
     cites: list[int]
     """The keys that it is filed under: of what it cites, and of the synonyms that it declares."""
     texts: list[str]
-    """The body, title and context of each of its rows in turn."""
 
 
 class Prepared(NamedTuple):
@@ -75,12 +74,6 @@ def local_id(passage: Passage, document: Document) -> str:
 
 def _stored(passage: Passage, mentions: list[Mention] | None, document: Document) -> Stored:
     passage.fields = _derived(passage, document) | document.fields | passage.fields
-    title, context, bodies = passage.title, "", pieces(passage)
-    if document.kind != "records":
-        context = "\n".join(dict.fromkeys([document.title, *passage.path]))
-    if document.kind == "statute":
-        title = f"{local_id(passage, document).rpartition(':')[2]} {title}"
-        bodies = [_HISTORY.sub("", body) for body in bodies]
     cites = {name for mention in mentions or () for name in citations.keys(mention, document)}
     excepting = (mention for mention in mentions or () if mention.kind == "excepts")
     cites |= {EXCEPTING + name for mention in excepting for name in citations.keys(mention, document)}
@@ -92,8 +85,19 @@ def _stored(passage: Passage, mentions: list[Mention] | None, document: Document
         passage.repealed or passage.kind == "addendum",
         _encode(_facet(passage)),
         sorted(map(key, cites)),
-        [text for body in bodies for text in (body, title, context)],
+        texts(passage, document),
     )
+
+
+def texts(passage: Passage, document: Document) -> list[str]:
+    """The body, title and context of each of its rows in turn."""
+    title, context, bodies = passage.title, "", pieces(passage)
+    if document.kind != "records":
+        context = "\n".join(dict.fromkeys([document.title, *passage.path]))
+    if document.kind == "statute":
+        title = f"{local_id(passage, document).rpartition(':')[2]} {title}"
+        bodies = [_HISTORY.sub("", body) for body in bodies]
+    return [text for body in bodies for text in (body, title, context)]
 
 
 def family(statute: str) -> str:

@@ -18,7 +18,7 @@ from danseo.citations import Mention, find_in
 from danseo.errors import InputError
 from danseo.model import Document, Passage
 from danseo.settings import Settings
-from danseo.store.base import Ledger
+from danseo.store.base import Committed, Ledger
 from danseo.store.columns import Columns
 from danseo.store.layout import Layout
 from danseo.store.listing import Held
@@ -26,7 +26,6 @@ from danseo.store.part import Part, add_filed
 from danseo.store.plan import add_frequencies
 from danseo.store.postings import weighted_lengths
 from danseo.store.query import MOST_CLAUSES, Clauses
-from danseo.store.snapshot import Snapshot
 from danseo.store.versions import instruments
 
 _Derived = TypeVar("_Derived")
@@ -43,7 +42,7 @@ Ranking = list[tuple[float, str, int]]
 class View:
     def __init__(
         self,
-        snapshot: Snapshot,
+        snapshot: Committed,
         settings: Settings,
         groups: frozenset[str] | None,
         today: str,
@@ -101,7 +100,7 @@ class View:
         """How many main rows have each term."""
         totals = np.zeros(len(keys))
         for part in self._main_parts:
-            postings = part.segment.postings
+            postings = part.inverted.postings
             add_frequencies(postings.slots, postings.keys, part.frequencies, keys, totals)
         return totals
 
@@ -119,7 +118,7 @@ class View:
 
     @cached_property
     def _cosine_norms(self) -> list[Floats]:
-        return [part.cosine_norms(self.smooth_idf(part.segment.postings.keys.copy())) for part in self.parts]
+        return [part.cosine_norms(self.smooth_idf(part.inverted.postings.keys.copy())) for part in self.parts]
 
     def candidates(self, query: Clauses, k: int, eligible: Mask) -> tuple[Ints, Floats]:
         """The rows and scores of the k best eligible passages and all that tie with the last, in no order."""

@@ -19,12 +19,12 @@ from danseo.errors import StoreError
 from danseo.model import Document, Passage
 from danseo.settings import Settings
 from danseo.store import listing, segment
-from danseo.store.base import Ledger
+from danseo.store.base import Ledger, add_again
 from danseo.store.building import Builder
 from danseo.store.counting import Vocabulary
 from danseo.store.database import checksum
 from danseo.store.merging import MOST_ENTRIES, MOST_ROWS, merges
-from danseo.store.prepare import Prepared, prepare
+from danseo.store.prepare import Prepared
 from danseo.store.rows import MOST_TERMS, Rows, merge
 
 _Shelf = tuple[tuple[str, ...], bool]
@@ -100,21 +100,12 @@ class Writer:
         self._connection.execute("DELETE FROM segments")
         self._add_again("TRUE")
 
-    def paths(self) -> list[str]:
-        return [path for (path,) in self._connection.execute("SELECT DISTINCT path FROM documents")]
-
     def has_statutes(self) -> bool:
         return bool(self._connection.execute("SELECT 1 FROM documents WHERE kind = 'statute'").fetchone())
 
     def _add_again(self, condition: str) -> None:
-        linked = self.has_statutes()
-        for (path,) in self._connection.execute(
-            f"SELECT DISTINCT path FROM documents WHERE {condition}"
-        ).fetchall():
-            documents = self.documents(path)
-            self.remove_file(path)
-            for document in documents:
-                self.add(path, prepare(document, linked))
+        paths = self._connection.execute(f"SELECT DISTINCT path FROM documents WHERE {condition}")
+        add_again(self, [path for (path,) in paths])
 
     def documents(self, path: str) -> list[Document]:
         """What is stored of a file."""
