@@ -4,13 +4,20 @@ export QUERY ?= 밀폐공간 산소 농도 측정
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench constraints clean
+.PHONY: demo test test-cluster lint bench constraints clean
 
 demo: .venv/has-danseo
 	$(BIN)/danseo search "$$QUERY" examples --index build/demo-index
 
 test: .venv/has-dev
 	$(BIN)/python -m pytest
+
+# Needs micromamba, unless OPENSEARCH names a conda environment that has it. The tests start and stop nodes.
+# It is installed outside the checkout because it refuses to run as root, and another user must reach it.
+test-cluster: .venv/has-dev
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; chmod 755 "$$scratch"; \
+	$(if $(OPENSEARCH),,micromamba create --yes --quiet --prefix "$$scratch/env" --channel conda-forge opensearch=3.5;) \
+	OPENSEARCH="$(or $(OPENSEARCH),$$scratch/env)" $(BIN)/python -m pytest tests/cluster
 
 lint: .venv/has-dev
 	$(BIN)/ruff check
