@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from danseo.errors import InputError
+from danseo.extras import require
 from danseo.settings import Settings
 from danseo.store.base import Store
 from danseo.store.local import LocalStore
@@ -11,5 +11,9 @@ from danseo.store.local import LocalStore
 
 def open_store(location: str | os.PathLike[str], settings: Settings) -> Store:
     if "://" in os.fspath(location):
-        raise InputError("an index is a folder on this machine, not a URL")
+        for module in ("opensearchpy", "pyroaring"):
+            require(module, "opensearch")
+        from danseo.cluster.store import ClusterStore
+
+        return ClusterStore(os.fspath(location), settings)
     return LocalStore(Path(location).expanduser(), settings)

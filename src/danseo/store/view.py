@@ -124,6 +124,9 @@ class View:
         """The rows and scores of the k best eligible passages and all that tie with the last, in no order."""
         if len(query.keys) > MOST_CLAUSES:
             raise InputError(f"the query has more than {MOST_CLAUSES:,} terms")
+        return self._best(query, k, eligible)
+
+    def _best(self, query: Clauses, k: int, eligible: Mask) -> tuple[Ints, Floats]:
         rows, scores, floor = _NO_ROWS, _NO_SCORES, 0.0
         bits, occupied = self._packed(eligible)
         for n in occupied:

@@ -1,0 +1,137 @@
+"""Numbers passages, analyses them, and sends their rows and leaves in batches of bounded size."""
+
+import secrets
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import msgpack
+
+from danseo.cluster import queries
+from danseo.cluster.client import Client, Json
+from danseo.cluster.schema import LEAF_PASSAGES, MOST_NUMBERS, Entry, Leaf, Row, leaf_id, row_id
+from danseo.cluster.texts import Text
+from danseo.errors import StoreError
+from danseo.store.counting import FIELDS, Vocabulary
+from danseo.store.listing import Held
+from danseo.store.postings import readonly, tally
+from danseo.store.prepare import Prepared, Stored
+from danseo.store.rows import MOST_TERMS
+
+_COUNTER = "counter"
+_BATCH_CHARACTERS = 1 << 20
+_MOST_SPARE = 1 << 14
+
+
+class _Run(NamedTuple):
+    """The passages of one leaf, each with its number."""
+
+    numbers: list[int]
+    passages: list[Stored]
+
+
+class Loader:
+    def __init__(self, client: Client) -> None:
+        self._client, self._vocabulary = client, Vocabulary()
+        self._runs: list[_Run] = []
+        self._characters = self._next = self._end = self._used = 0
+        self._sender = ThreadPoolExecutor(1)  # the cluster takes one batch while the next is analysed
+        self._sending: Future[list[str]] | None = None
+
+    def add(self, path: str, prepared: Prepared) -> Entry:
+        passages = prepared.passages
+        sizes = [len(each.texts) // FIELDS for each in passages]
+        numbers = list(accumulate(sizes, initial=self._take(sum(sizes))))
+        held = Held(numbers[0], numbers[-1] - 1, path, prepared.paged, prepared.annexes_only, prepared.header)
+        entry = Entry(secrets.randbits(63), held, [], len(passages))
+        for at in range(0, len(passages), LEAF_PASSAGES):
+            run = _Run(numbers[at : at + LEAF_PASSAGES], passages[at : at + LEAF_PASSAGES])
+            entry.leaves.append(numbers[at])
+            self._runs.append(run)
+            self._characters += sum(len(text) for each in run.passages for text in each.texts)
+            if self._characters >= _BATCH_CHARACTERS:
+                self._send()
+        return entry
+
+    def flush(self) -> bool:
+        """Wait until the cluster has all that was added, and say whether there was any."""
+        if self._runs:
+            self._send()
+        sending, self._sending = self._sending, None
+        if sending:
+            sending.result()
+        return sending is not None
+
+    def _take(self, count: int) -> int:
+        """The first of `count` numbers that no other writer has. A run that goes on takes more at a time."""
+        if self._next + count > self._end:
+            more = count + min(self._used, _MOST_SPARE)
+            script = {"source": "ctx._source.stamp += params.more", "params": {"more": more}}
+            body = {"script": script, "upsert": {"type": _COUNTER, "stamp": 1 + more}}
+            answer = self._client.call(
+                "POST", f"/_update/{_COUNTER}", body, retry_on_conflict="100", _source="true"
+            )
+            self._end = answer["get"]["_source"]["stamp"]
+            self._next = self._end - more
+            if self._end > MOST_NUMBERS:
+                raise StoreError(
+                    f"{self._client.url} has used up its row numbers: `danseo copy` it to a new index"
+                )
+        self._next, self._used = self._next + count, self._used + count
+        return self._next - count
+
+    def _send(self) -> None:
+        items = list(self._items())
+        self._runs, self._characters = [], 0
+        if len(self._vocabulary) > MOST_TERMS // 4:
+            self._vocabulary = Vocabulary()
+        if self._sending:
+            self._sending.result()
+        self._sending = self._sender.submit(self._client.bulk, items)
+
+    def _items(self) -> Iterator[tuple[Json, Json]]:
+        entries = self._vocabulary.count(
+            [text for run in self._runs for each in run.passages for text in each.texts]
+        )
+        keys, size = self._vocabulary.terms.keys, len(entries.sizes)
+        lengths = np.zeros((size, FIELDS), np.int32)
+        tally(*readonly(*entries), np.arange(size), np.zeros(len(keys), np.int32), lengths)
+        analysed = zip(
+            queries.token_lists(keys, entries), lengths.tolist(), queries.packed_lengths(lengths), strict=True
+        )
+        for run in self._runs:
+            facets: dict[bytes, int] = {}
+            rows = []
+            for first, stored in zip(run.numbers, run.passages, strict=False):
+                facet = facets.setdefault(stored.facet, len(facets))
+                for number in range(first, first + len(stored.texts) // FIELDS):
+                    terms, counted, packed = next(analysed)
+                    rows.append(
+                        Row(
+                            number,
+                            first,
+                            stored.id,
+                            stored.aside,
+                            facet,
+                            stored.cites * (number == first),
+                            counted,
+                        )
+                    )
+                    source = {
+                        "type": "row",
+                        "number": number,
+                        "aside": stored.aside,
+                        "lengths": packed,
+                        "terms": terms,
+                    }
+                    if number == first:
+                        source["data"] = msgpack.encode(Text(stored.body, stored.mentions))
+                    yield {"index": {"_id": row_id(number)}}, source
+            leaf = {
+                "type": "leaf",
+                "number": run.numbers[0],
+                "data": msgpack.encode(Leaf(list(facets), rows)),
+            }
+            yield {"index": {"_id": leaf_id(run.numbers[0])}}, leaf

@@ -1,0 +1,143 @@
+"""What is kept in the cluster: one index, whose documents are told apart by `type`.
+
+Rows and leaves never change, and count for nothing until the manifest of their file names them. So writing
+a manifest is the commit of a file. Users' fields are inside the leaves, and cannot grow the mapping.
+"""
+
+from base64 import b64decode
+from typing import Any, TypeVar
+
+from msgspec import Struct, field, msgpack
+from xxhash import xxh3_128_hexdigest
+
+from danseo.cluster.client import AbsentError, Client, Json
+from danseo.errors import StoreError
+from danseo.settings import Cluster
+from danseo.store.database import FORMAT
+from danseo.store.listing import Held
+
+_Value = TypeVar("_Value")
+LEAF_PASSAGES = 1024
+MOST_NUMBERS = 2**31 - 1
+"""A set of rows is sent as a bitmap, which OpenSearch takes for 32-bit fields only."""
+
+
+class Entry(Struct, array_like=True):
+    """A document in a manifest."""
+
+    tag: int
+    """Random, so that it is no other document's even in an index that was made anew."""
+    held: Held
+    leaves: list[int]
+    passages: int
+
+
+class Manifest(Struct, array_like=True):
+    """All that is committed of one path."""
+
+    path: str
+    notes: dict[str, bytes] = field(default_factory=dict)
+    """By ledger."""
+    entries: list[Entry] = field(default_factory=list)
+    dead: set[int] = field(default_factory=set)
+    """Passages that were removed one by one."""
+
+
+class Row(Struct, array_like=True, gc=False):
+    """What every process knows of a row."""
+
+    number: int
+    passage: int
+    """The number of its passage's first row, which has the text."""
+    id: str
+    aside: bool
+    facet: int
+    cites: list[int]
+    lengths: list[int]
+
+
+class Leaf(Struct, array_like=True):
+    """The catalogue of a run of one document's rows."""
+
+    facets: list[bytes]
+    rows: list[Row]
+
+
+def manifest_id(path: str) -> str:
+    return f"manifest-{xxh3_128_hexdigest(path.encode())}"  # an id has at most 512 bytes
+
+
+def leaf_id(number: int) -> str:
+    return f"leaf-{number}"
+
+
+def row_id(number: int) -> str:
+    return str(number)
+
+
+def of_type(name: str) -> Json:
+    return {"term": {"type": name}}
+
+
+def unpacked(source: Json, kind: type[_Value]) -> _Value:
+    return msgpack.decode(b64decode(source["data"]), type=kind)
+
+
+def is_created(client: Client) -> bool:
+    """An index that is not ours to read is refused."""
+    try:
+        found = client.call("GET", "/_mapping")
+    except AbsentError:
+        return False
+    versions = [each["mappings"].get("_meta", {}).get("danseo") for each in found.values()]
+    if len(versions) != 1 or not versions[0]:
+        raise StoreError(f"{client.url} is not a danseo index: name one that does not exist yet")
+    if versions[0] > FORMAT:
+        raise StoreError(
+            f"{client.url} has format {versions[0]}, but this danseo reads up to {FORMAT}: upgrade it"
+        )
+    return True
+
+
+def create(client: Client, settings: Cluster) -> None:
+    if is_created(client):
+        return
+    answer = client.call("PUT", "", _definition(settings), allow=[400])  # another writer may have been first
+    if not is_created(client):
+        raise StoreError(f"cannot create {client.url}: {answer.get('error', {}).get('reason')}")
+
+
+def _definition(settings: Cluster) -> dict[str, Any]:
+    return {
+        "settings": {
+            "number_of_shards": settings.shards,
+            "auto_expand_replicas": f"0-{settings.replicas}",
+            "refresh_interval": "30s",  # writers refresh when they commit
+            "analysis": {
+                "analyzer": {"counted": {"tokenizer": "whitespace", "filter": ["delimited_term_freq"]}}
+            },
+            # No statistic of the cluster's own, which would count hidden and deleted rows.
+            "similarity": {"count": {"type": "scripted", "script": {"source": "query.boost * doc.freq"}}},
+        },
+        "mappings": {
+            "_meta": {"danseo": FORMAT},
+            "dynamic": "strict",
+            "_source": {"excludes": ["terms"]},
+            "properties": {
+                "type": {"type": "keyword"},
+                "name": {"type": "keyword"},
+                "stamp": {"type": "long"},
+                "number": {"type": "integer"},
+                "aside": {"type": "boolean"},
+                "lengths": {"type": "long", "index": False},
+                "terms": {
+                    "type": "text",
+                    "analyzer": "counted",
+                    "index_options": "freqs",
+                    "norms": False,
+                    "similarity": "count",
+                },
+                "data": {"type": "binary"},
+            },
+        },
+    }

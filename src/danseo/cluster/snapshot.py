@@ -1,0 +1,151 @@
+"""The manifests of a cluster's index at one moment, and the catalogue of the rows that they name."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec import msgpack
+
+from danseo.arrays import Mask
+from danseo.cluster.client import Client
+from danseo.cluster.schema import Entry, Leaf, Manifest, Row, leaf_id, of_type, row_id, unpacked
+from danseo.cluster.texts import Analyser, Texts, gone, text_of
+from danseo.model import Passage
+from danseo.settings import Settings
+from danseo.store import catalogue, segment
+from danseo.store.base import Ledger
+from danseo.store.building import Builder
+from danseo.store.counting import FIELDS, Vocabulary
+from danseo.store.prepare import Stored, texts
+from danseo.store.rows import Ragged
+
+_SHEAF_ROWS = 100_000
+_WORTH_KEEPING = 10_000
+"""Fewer rows than this are fetched again with the next new ones, so that sheaves stay few."""
+_LEAST_LIVE = 0.75
+
+
+class Sheaf(catalogue.Catalogue):
+    def __init__(self, client: Client, settings: Settings, rows: list[tuple[Row, bytes, Entry]]) -> None:
+        own, facets = [row for row, _, _ in rows], [facet for _, facet, _ in rows]
+        cites = np.fromiter(chain.from_iterable(row.cites for row in own), np.int64)
+        super().__init__(
+            catalogue.arrays(
+                np.array([row.passage for row in own], np.int64),
+                [row.id for row in own],
+                facets,
+                Ragged.of((len(row.cites) for row in own), cites),
+                np.array([row.lengths for row in own], np.int32),
+            )
+        )
+        self.numbers = np.array([row.number for row in own], np.int64)
+        self.tags = np.array([entry.tag for _, _, entry in rows], np.int64)
+        self.live = np.ones(len(rows), np.bool_)
+        """As of the latest snapshot."""
+        self._documents = {entry.tag: entry.held.document for _, _, entry in rows}
+        self._client, self._settings = client, settings
+
+    def signature(self) -> bytes:
+        return self.tags.tobytes()
+
+    def inverted(self) -> segment.Segment:
+        return self._inverted
+
+    @cached_property
+    def _inverted(self) -> segment.Segment:
+        """TF-IDF's norms and LSA depend on every term of every row, so all the text is read for them."""
+        builder, firsts = Builder(Vocabulary()), np.flatnonzero(self.numbers == self.passages)
+        numbers, sizes = self.numbers[firsts].tolist(), np.diff(firsts, append=len(self)).tolist()
+        fetched = self._client.fetch(map(row_id, numbers))
+        for first, number, size, found in zip(firsts.tolist(), numbers, sizes, fetched, strict=True):
+            if found["found"]:
+                passage = msgpack.decode(text_of(found["_source"]).body, type=Passage)
+                rows = texts(passage, self._documents[self.tags[first]])
+            elif self.live[first]:
+                raise gone(self._client)
+            else:
+                rows = [""] * FIELDS * size
+            builder.add(number, Stored("", b"", b"", False, msgpack.encode({}), [], rows))
+        return segment.in_memory(builder.finish(), self._settings)
+
+
+class Shelf(NamedTuple):
+    readers: tuple[str, ...]
+    aside: bool
+    segment: catalogue.Catalogue
+    live: Mask
+
+
+_Load = list[tuple[tuple[str, ...], bool, Sheaf]]
+"""The sheaves of documents that were fetched together."""
+
+
+def manifests(client: Client) -> list[Manifest]:
+    return [unpacked(source, Manifest) for source in client.scan(of_type("manifest"), "name")]
+
+
+def leaves(client: Client, entries: list[Entry]) -> Iterator[tuple[Entry, Leaf]]:
+    owners = [entry for entry in entries for _ in entry.leaves]
+    fetched = client.fetch(leaf_id(number) for entry in entries for number in entry.leaves)
+    for entry, found in zip(owners, fetched, strict=True):
+        if not found["found"]:
+            raise gone(client)
+        yield entry, unpacked(found["_source"], Leaf)
+
+
+class Snapshot:
+    def __init__(
+        self,
+        client: Client,
+        settings: Settings,
+        folder: Path,
+        listed: list[Manifest],
+        before: "Snapshot | None",
+    ) -> None:
+        """What was known `before` is not fetched again."""
+        self.client, self.folder, self._manifests = client, folder, listed
+        self._analyser: Analyser = before._analyser if before else Analyser()
+        self.texts = Texts(client, self._analyser)
+        entries = sorted(
+            (entry for each in listed for entry in each.entries), key=lambda entry: entry.held.first
+        )
+        self.documents = [entry.held for entry in entries]
+        tags = np.array([entry.tag for entry in entries], np.int64)
+        dead = np.fromiter(chain.from_iterable(each.dead for each in listed), np.int64)
+
+        def is_worth_keeping(load: _Load) -> bool:
+            named = np.isin(np.concatenate([tags[:0], *(sheaf.tags for _, _, sheaf in load)]), tags)
+            return len(named) >= _WORTH_KEEPING and bool(named.mean() >= _LEAST_LIVE)
+
+        self._loads: list[_Load] = list(filter(is_worth_keeping, before._loads if before else []))
+        known = {
+            tag for load in self._loads for _, _, sheaf in load for tag in np.unique(sheaf.tags).tolist()
+        }
+        new = leaves(client, [entry for entry in entries if entry.tag not in known])
+        self._loads.append(_sheaves(client, settings, new))
+        self.segments: list[Shelf] = []
+        for readers, aside, sheaf in chain.from_iterable(self._loads):
+            sheaf.live = np.isin(sheaf.tags, tags) & ~np.isin(sheaf.passages, dead)
+            self.segments.append(Shelf(readers, aside, sheaf, sheaf.live))
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]:
+        return {each.path: each.notes[table] for each in self._manifests if table in each.notes}
+
+    def read(self, column: Literal["body", "mentions"], passages: list[int]) -> list[bytes]:
+        return [getattr(text, column) for text in self.texts.read(passages)]
+
+
+def _sheaves(client: Client, settings: Settings, fetched: Iterable[tuple[Entry, Leaf]]) -> _Load:
+    load: _Load = []
+    open_: dict[tuple[tuple[str, ...], bool], list[tuple[Row, bytes, Entry]]] = defaultdict(list)
+    for entry, leaf in fetched:
+        readers = tuple(entry.held.document.readers)
+        for aside, run in groupby(leaf.rows, lambda row: row.aside):
+            open_[readers, aside] += [(row, leaf.facets[row.facet], entry) for row in run]
+            if len(open_[readers, aside]) >= _SHEAF_ROWS:
+                load.append((readers, aside, Sheaf(client, settings, open_.pop((readers, aside)))))
+    return load + [(*shelf, Sheaf(client, settings, rows)) for shelf, rows in open_.items()]

@@ -1,0 +1,112 @@
+"""The store behind an OpenSearch URL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from threading import Lock
+
+import numpy as np
+from platformdirs import user_cache_path
+from xxhash import xxh3_128_hexdigest
+
+from danseo.cluster import queries, schema
+from danseo.cluster.client import AbsentError, Client, Json
+from danseo.cluster.keys import ClusterKeys
+from danseo.cluster.snapshot import Sheaf, Snapshot, manifests
+from danseo.cluster.view import ClusterView
+from danseo.cluster.writer import Writer
+from danseo.errors import StoreError
+from danseo.settings import Settings
+from danseo.store.base import Footprint, Store
+from danseo.text.terms import keys_of
+
+_VIEWS = 8
+_STATE = queries.counting(schema.of_type("manifest")) | {"aggs": {"stamps": {"sum": {"field": "stamp"}}}}
+"""Each manifest has a random stamp, so their sum changes with any commit."""
+_Audience = tuple[frozenset[str] | None, str, str | None]
+
+
+class ClusterStore(Store):
+    def __init__(self, url: str, settings: Settings) -> None:
+        self._client = Client(url, settings.cluster)
+        self.location, self.settings = url, settings
+        self.folder = user_cache_path("danseo") / "clusters" / xxh3_128_hexdigest(url.encode())
+        self._lock = Lock()
+        self._state: tuple[int, float] | None = None
+        self._snapshot: Snapshot | None = None
+        self._views: dict[_Audience, ClusterView] = {}
+
+    def exists(self) -> bool:
+        return schema.is_created(self._client)
+
+    def view(
+        self, groups: frozenset[str] | None = None, as_of: str | None = None, query: str = ""
+    ) -> ClusterView:
+        audience = groups, date.today().isoformat(), as_of
+        state = self._ask_state(self._views.get(audience), query)
+        with self._lock:
+            if not self._snapshot or state != self._state:
+                self._refresh()
+            assert self._snapshot
+            views = self._views
+            if audience not in views:
+                views[audience] = ClusterView(self._snapshot, self.settings, *audience)
+            views[audience] = views.pop(audience)  # now the latest
+            if len(views) > _VIEWS:
+                del views[next(iter(views))]
+            return views[audience]
+
+    def _ask_state(self, last: ClusterView | None = None, query: str = "") -> tuple[int, float] | None:
+        try:
+            answer: Json = last.ask_with(_STATE, keys_of(query)) if last else self._client.search(_STATE)[0]
+        except AbsentError:
+            return None
+        return answer["hits"]["total"]["value"], answer["aggregations"]["stamps"]["value"]
+
+    def _refresh(self) -> None:
+        created = self.exists()
+        state = self._ask_state() if created else None  # before the manifests, so that it is never the newer
+        if not self._snapshot or state != self._state:  # unless another thread has caught up
+            listed = manifests(self._client) if created else []
+            self._snapshot = Snapshot(self._client, self.settings, self.folder, listed, self._snapshot)
+            self._state, self._views = state, {}
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        schema.create(self._client, self.settings.cluster)
+        writer = Writer(self._client)
+        yield writer
+        writer.commit()
+
+    def tokens(self) -> ClusterKeys:
+        return ClusterKeys(self._client, "token")
+
+    def footprint(self) -> Footprint:
+        if not self.exists():
+            return Footprint(0, 0)
+        stats = self._client.call("GET", "/_stats/store,segments")["_all"]["primaries"]
+        return Footprint(stats["segments"]["count"], stats["store"]["size_in_bytes"])
+
+    def faults(self) -> list[str]:
+        """Lucene checks its own files, so what is left to check is that nothing named is missing."""
+        if not self.exists():
+            return []
+        try:
+            shelves = Snapshot(
+                self._client, self.settings, self.folder, manifests(self._client), None
+            ).segments
+            rows = [each.segment.numbers[each.live] for each in shelves if isinstance(each.segment, Sheaf)]
+            numbers = queries.bitmap(np.concatenate([np.empty(0, np.int64), *rows]))
+            [answer] = self._client.search(
+                queries.counting(queries.both(queries.among(numbers), schema.of_type("row")))
+            )
+        except StoreError as error:
+            return [str(error)]
+        missing = len(numbers) - answer["hits"]["total"]["value"]
+        return [f"{missing:,} of {len(numbers):,} rows are missing from the cluster"] if missing else []
+
+    def close(self) -> None:
+        with self._lock:
+            self._snapshot, self._views = None, {}
+        self._client.close()

@@ -1,0 +1,55 @@
+"""Deletes the rows and leaves that no manifest names: those of replaced files, and of writers that died.
+
+A search may still be reading the former, and a living writer's look like the latter. So a run only marks
+them, and one that comes much later deletes those that have stayed unnamed.
+"""
+
+import time
+from collections.abc import Iterable
+
+from msgspec import msgpack
+from pyroaring import BitMap
+
+from danseo.cluster import queries, schema
+from danseo.cluster.client import Client
+from danseo.cluster.schema import Manifest
+
+GRACE_SECONDS = 2 * 3600
+_MARK = "mark"
+
+
+def named(manifests: Iterable[Manifest]) -> BitMap:
+    """The numbers of all documents' rows. A leaf has the number of its first row."""
+    numbers = BitMap()
+    for entry in (entry for manifest in manifests for entry in manifest.entries):
+        numbers.add_range(entry.held.first, entry.held.last + 1)
+    return numbers
+
+
+def collect(client: Client, manifests: Iterable[Manifest]) -> None:
+    """`manifests` are all that there are."""
+    [found], living = client.fetch([_MARK]), named(manifests)
+    marked, since = BitMap(), 0.0
+    if found["found"]:
+        packed, since = schema.unpacked(found["_source"], tuple[bytes, float])
+        marked = BitMap.deserialize(packed)
+    still = marked - living
+    if time.time() - since > GRACE_SECONDS:
+        delete(client, still)
+        query = {"bool": {"filter": {"exists": {"field": "number"}}, "must_not": queries.among(living)}}
+        still, since = (
+            queries.bitmap(queries.gathered(client.search(queries.gathering(query))[0])),
+            time.time(),
+        )
+    elif still == marked:
+        return
+    client.bulk(
+        [({"index": {"_id": _MARK}}, {"type": _MARK, "data": msgpack.encode((still.serialize(), since))})]
+    )
+
+
+def delete(client: Client, numbers: BitMap, leaves: bool = True) -> None:
+    if numbers:
+        kinds = (schema.row_id, schema.leaf_id) if leaves else (schema.row_id,)
+        client.bulk(({"delete": {"_id": name(number)}}, None) for number in numbers for name in kinds)
+        client.refresh()

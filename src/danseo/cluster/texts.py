@@ -1,0 +1,101 @@
+"""The stored text of passages, and their terms. The cluster's postings cannot be read back, so the few
+passages whose terms are needed are analysed again."""
+
+from base64 import b64decode
+from collections.abc import Callable, Iterable, Sequence
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import msgpack
+
+from danseo.arrays import Bytes, Ints
+from danseo.cluster.client import Client, Json
+from danseo.cluster.schema import row_id
+from danseo.errors import StoreError
+from danseo.model import Document, Passage
+from danseo.store.counting import FIELDS, Vocabulary
+from danseo.store.prepare import texts
+from danseo.store.rows import TERM_SHIFT
+
+_KEPT_BYTES = 32 << 20
+_KEPT_WORDS = 1 << 20
+_KEPT_TERMS = 4096
+
+
+class Text(NamedTuple):
+    body: bytes
+    mentions: bytes
+
+
+class Terms(NamedTuple):
+    """A passage's entries, by key."""
+
+    sizes: Ints
+    """Of each of its rows."""
+    keys: Ints
+    counts: Bytes
+
+
+def text_of(source: Json) -> Text:
+    return msgpack.decode(b64decode(source["data"]), type=Text)
+
+
+class Analyser:
+    """Outlasts commits, since a word's terms never change."""
+
+    def __init__(self) -> None:
+        self._lock, self._vocabulary = Lock(), Vocabulary()
+
+    def terms(self, passages: list[list[str]]) -> list[Terms]:
+        with self._lock:
+            if len(self._vocabulary) > _KEPT_WORDS:
+                self._vocabulary = Vocabulary()
+            starts, entries = self._vocabulary.count([text for each in passages for text in each])
+            keys, counts = self._vocabulary.terms.keys[entries >> TERM_SHIFT], entries.astype(np.uint8)
+        ends = np.cumsum([len(each) // FIELDS for each in passages]).tolist()
+        bounds = (starts[first : last + 1] for first, last in zip([0, *ends], ends, strict=False))
+        return [Terms(np.diff(at), keys[at[0] : at[-1]], counts[at[0] : at[-1]]) for at in bounds]
+
+
+class Texts:
+    """Keeps what was read lately. A number's text never changes."""
+
+    def __init__(self, client: Client, analyser: Analyser) -> None:
+        self._client, self._analyser = client, analyser
+        self._texts: dict[int, Text] = {}
+        self._terms: dict[int, Terms] = {}
+        self._bytes = 0
+
+    def keep(self, hits: Iterable[Json]) -> dict[int, Text]:
+        found = {int(hit["_id"]): text_of(hit["_source"]) for hit in hits if "data" in hit.get("_source", ())}
+        if self._bytes > _KEPT_BYTES:
+            self._texts, self._bytes = {}, 0
+        self._texts.update(found)
+        self._bytes += sum(len(body) + len(mentions) for body, mentions in found.values())
+        return found
+
+    def read(self, passages: Sequence[int]) -> list[Text]:
+        kept = self._texts
+        found = {number: kept[number] for number in passages if number in kept}
+        found |= self.keep(self._client.fetch(map(row_id, set(passages) - found.keys())))
+        try:
+            return [found[number] for number in passages]
+        except KeyError:
+            raise gone(self._client) from None
+
+    def terms(self, passages: list[int], document: Callable[[int], Document]) -> list[Terms]:
+        if len(self._terms) > _KEPT_TERMS:
+            self._terms = {}
+        known = self._terms
+        if new := [number for number in dict.fromkeys(passages) if number not in known]:
+            read = (msgpack.decode(text.body, type=Passage) for text in self.read(new))
+            analysed = self._analyser.terms(list(map(texts, read, map(document, new))))
+            known.update(zip(new, analysed, strict=True))
+        return [known[number] for number in passages]
+
+
+def gone(client: Client) -> StoreError:
+    return StoreError(
+        f"a passage is no longer in {client.url}: try again if it was just removed, else run `danseo check`"
+    )

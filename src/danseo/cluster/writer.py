@@ -1,0 +1,171 @@
+"""One run of changes to a cluster's index. It takes no lock: each file is committed by itself.
+
+Rows are sent as they come. Every so often they are made searchable, and then the manifests of the files
+that are complete are written, each on condition that no other writer has changed it meanwhile.
+"""
+
+import secrets
+import time
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec import msgpack, structs
+from pyroaring import BitMap
+
+from danseo.cluster import schema, sweep
+from danseo.cluster.client import Client, Json
+from danseo.cluster.loading import Loader
+from danseo.cluster.schema import Entry, Manifest
+from danseo.cluster.snapshot import leaves, manifests
+from danseo.cluster.texts import gone, text_of
+from danseo.errors import StoreError
+from danseo.model import Document, Passage
+from danseo.store.base import Ledger, add_again
+from danseo.store.prepare import Prepared
+
+_COMMIT_SECONDS = 20
+
+
+@dataclass
+class _Change:
+    """What this run does to one manifest. Applying it twice is harmless, as a request may be repeated."""
+
+    cleared: bool = False
+    notes: dict[str, bytes | None] = field(default_factory=dict)
+    added: list[Entry] = field(default_factory=list)
+    dead: set[int] = field(default_factory=set)
+
+    def applied(self, before: Manifest) -> Manifest:
+        notes = {table: note for table, note in (before.notes | self.notes).items() if note is not None}
+        entries = {each.tag: each for each in ([] if self.cleared else before.entries) + self.added}
+        after, dead = Manifest(before.path, notes), before.dead | self.dead
+        for entry in entries.values():
+            theirs = {number for number in dead if entry.held.first <= number <= entry.held.last}
+            if len(theirs) < entry.passages:
+                after.entries.append(entry)
+                after.dead |= theirs
+        return after
+
+
+class Writer:
+    def __init__(self, client: Client) -> None:
+        self._client, self._loader = client, Loader(client)
+        client.refresh()  # a writer may have died between its last manifest and its refresh
+        self._manifests = {each.path: each for each in manifests(client)}
+        sweep.collect(client, self._manifests.values())
+        self._changes: dict[str, _Change] = defaultdict(_Change)
+        self._since = time.time()
+        self._erase = False
+
+    def ledger(self, table: Ledger) -> dict[str, bytes]:
+        return {path: each.notes[table] for path, each in self._manifests.items() if table in each.notes}
+
+    def note(self, table: Ledger, path: str, state: bytes | None) -> None:
+        self._changes[path].notes[table] = state
+
+    def has_statutes(self) -> bool:
+        """Another writer may add one at any time, so records are always searched for citations."""
+        return True
+
+    def add(self, path: str, prepared: Prepared) -> None:
+        # Only between files: whatever is pending then is complete, and so are the labels of the roots.
+        if not self._changes[path].added and time.time() - self._since > _COMMIT_SECONDS:
+            self._commit(but=path)
+        if prepared.passages:
+            self._changes[path].added.append(self._loader.add(path, prepared))
+
+    def remove_file(self, path: str) -> int:
+        before, change = self._current(path), self._changes[path]
+        change.cleared, change.added = True, []
+        return sum(entry.passages for entry in before.entries) - len(before.dead)
+
+    def remove_passages(self, numbers: Iterable[int]) -> None:
+        if not (left := sorted(numbers)):
+            return
+        for manifest in manifests(self._client):
+            for held in (entry.held for entry in manifest.entries):
+                if theirs := left[bisect_left(left, held.first) : bisect_right(left, held.last)]:
+                    self._changes[held.path].dead.update(theirs)
+
+    def documents(self, path: str) -> list[Document]:
+        manifest = self._manifests.get(path, Manifest(path))
+        documents = {each.tag: structs.replace(each.held.document, passages=[]) for each in manifest.entries}
+        for entry, leaf in leaves(self._client, manifest.entries):
+            numbers = [
+                row.number
+                for row in leaf.rows
+                if row.number == row.passage and row.number not in manifest.dead
+            ]
+            for found in self._client.fetch(map(schema.row_id, numbers)):
+                if not found["found"]:
+                    raise gone(self._client)
+                documents[entry.tag].passages.append(
+                    msgpack.decode(text_of(found["_source"]).body, type=Passage)
+                )
+        return list(documents.values())
+
+    def leave_no_trace(self) -> None:
+        self._erase = True
+
+    def rebuild(self) -> None:
+        add_again(self, list(self._manifests))
+
+    def commit(self) -> None:
+        before = sweep.named(self._manifests.values())
+        dead = BitMap(number for change in self._changes.values() for number in change.dead)
+        self._commit(but=None)
+        if self._erase:
+            sweep.delete(self._client, before - sweep.named(self._manifests.values()))
+            sweep.delete(self._client, dead, leaves=False)
+
+    def _current(self, path: str) -> Manifest:
+        return self._changes[path].applied(self._manifests.get(path, Manifest(path)))
+
+    def _commit(self, but: str | None) -> None:
+        if self._loader.flush():
+            self._client.refresh()
+        if time.time() - self._since > sweep.GRACE_SECONDS / 2 and any(
+            each.added for each in self._changes.values()
+        ):
+            raise StoreError(
+                f"the last files took too long to reach {self._client.url}: run it again, or split them"
+            )
+        pending = {schema.manifest_id(path): path for path in self._changes if path != but}
+        # A folder's readers are committed before its files are, lest a later run lift them.
+        roots = {name: path for name, path in pending.items() if "roots" in self._changes[path].notes}
+        for waiting in (roots, {name: path for name, path in pending.items() if name not in roots}):
+            while waiting:
+                waiting = {name: waiting[name] for name in self._client.bulk(self._writes(waiting))}
+        for path in pending.values():
+            del self._changes[path]
+        if pending:
+            self._client.refresh()
+        self._since = time.time()
+
+    def _writes(self, paths: dict[str, str]) -> Iterator[tuple[Json, Json | None]]:
+        for (name, path), found in zip(paths.items(), self._client.fetch(paths), strict=True):
+            before = schema.unpacked(found["_source"], Manifest) if found["found"] else Manifest(path)
+            after = self._manifests[path] = self._changes[path].applied(before)
+            if after == before:
+                continue
+            source = {
+                "type": "manifest",
+                "name": name,
+                "stamp": secrets.randbits(28),
+                "data": msgpack.encode(after),
+            }
+            if not found["found"]:
+                yield {"create": {"_id": name}}, source
+                continue
+            unchanged = {
+                "_id": name,
+                "if_seq_no": found["_seq_no"],
+                "if_primary_term": found["_primary_term"],
+            }
+            yield (
+                ({"index": unchanged}, source)
+                if after.entries or after.notes
+                else ({"delete": unchanged}, None)
+            )
