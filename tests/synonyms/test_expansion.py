@@ -3,7 +3,9 @@ import re
 import pytest
 from store.making import found, holding, opened, statute, write
 
-from danseo import InputError
+from danseo import InputError, Request
+from danseo.search.alternatives import marker
+from danseo.search.pipeline import prepare
 
 TEXTS = {
     "scaffold": "비계를 조립한다",
@@ -58,6 +60,25 @@ def test_the_lexicon_has(index, word, targets):
 def test_maintenance_is_of_machines_or_of_districts(tmp_path):
     index = holding(tmp_path, {"machine": "운전정지", "district": "재개발"})
     assert (found(index, "기계 정비"), found(index, "정비 조합")) == (["machine"], ["district"])
+
+
+def test_maintenance_alone_is_of_machines(index):
+    assert _fired(index, "정비") == _fired(index, "정비는?") == {("정비", "운전정지")}
+    assert _fired(index, "하천 정비") == set()
+
+
+def test_two_words_far_apart_are_not_read_as_one(tmp_path):
+    index = _with_rules(tmp_path, "주말 => 휴일", {"a": "휴일"})
+    assert (found(index, "주말에"), found(index, "주겠다는 말")) == (["a"], [])
+
+
+def test_a_part_of_an_added_word_is_neither_counted_nor_marked(tmp_path):
+    texts = {"whole": "안전을 위하여 계단에 안전난간을 둔다", "part": "안전 교육", "own": "난간 높이"}
+    index = _with_rules(tmp_path, "난간 => 안전난간", texts)
+    assert index.search("난간", counts=["kind"]).counts == {"kind": {"record": 2}}
+    marks = marker(prepare(index.view(), Request(query="난간")))
+    marked = {name: [text[start:end] for start, end in marks(text)] for name, text in texts.items()}
+    assert marked == {"whole": ["안전난간"], "part": [], "own": ["난간"]}
 
 
 def _with_rules(folder, rules, texts):
@@ -131,6 +152,11 @@ def declaring(tmp_path_factory):
         ("기관", '해양조사원(이하 "본부"라 한다)을 둔다. 비계(飛階)를 쓴다.'),
         ("보고", "본부에 알린다."),
         ("검사", "양중기를 살핀다."),
+        (
+            "장소",
+            '"대통령령으로 정하는 장소"란 좁은 밀폐공간을 말한다. "수면"이란 물이 닿는 곳의 높이를 말한다.',
+        ),
+        ("물질", '증기와 이산화탄소(이하 "가스등"이라 한다)와 밭을 가는 작업기계(이하 "농작업기계"라 한다).'),
     ]
     write(folder / "d/a.md", statute("부표법", articles))
     write(folder / "d/b.md", statute("등대법", [("보고", "본부에 알린다. 양중기와 비계를 살핀다.")]))
@@ -160,6 +186,11 @@ def test_what_documents_declare_holds_within_its_scope(declaring, query, origin,
     assert (inside in hits, outside in hits) == (True, False)
     assert inside not in found(declaring, query, expand=False)
     assert sum(results.counts["kind"].values()) == len(hits)
+
+
+@pytest.mark.parametrize("query", ["밀폐공간", "높이", "이산화탄소", "작업기계", "비계"])
+def test_a_class_a_member_or_a_lone_gloss_is_no_synonym(declaring, query):
+    assert declaring.search(query).expansion == []
 
 
 def test_a_filter_that_leaves_the_scope_is_named_as_the_cause(declaring):

@@ -1,17 +1,23 @@
 """Weighs the words that expansion adds, so that they cannot drown the query."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
+from danseo.arrays import Ints
+from danseo.model import Span
 from danseo.search import lexical
+from danseo.search.question import Question
 from danseo.search.results import Expansion
 from danseo.store.listing import Held
 from danseo.store.query import ALTERNATIVE, GROUP, MOST_SCOPES, SCOPE_SHIFT, Clauses
 from danseo.store.view import View
+from danseo.text.highlight import highlights
 from danseo.text.keys import BIGRAM_LIMIT
 
 _MOST_ALTERNATIVES = 8
@@ -83,3 +89,21 @@ def weigh(view: View, own: Clauses, groups: dict[str, list[Added]]) -> Expanded:
         np.array(scopes, np.int64).reshape(-1, 3),
     )
     return Expanded(clauses, fired, places)
+
+
+def typed(question: Question) -> Ints:
+    """The keys of the query's own terms."""
+    return question.clauses.keys[: min((group.start for group in question.groups.values()), default=None)]
+
+
+def alternatives(question: Question) -> list[slice]:
+    """The clauses of each added word or phrase."""
+    opens = question.clauses.opens
+    starts = [at for at in range(len(typed(question)), len(opens)) if opens[at] & (ALTERNATIVE | GROUP)]
+    return [slice(*bounds) for bounds in pairwise([*starts, len(opens)])]
+
+
+def marker(question: Question) -> Callable[[str], list[Span]]:
+    """Finds the query's own terms in a text, and the added words where they stand whole."""
+    added = {rule.to for rule in question.fired}
+    return partial(highlights, keys=set(typed(question).tolist()), phrases=added)

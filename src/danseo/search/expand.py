@@ -17,6 +17,7 @@ from danseo.synonyms import mine, rules
 from danseo.synonyms.match import Lattice, Match
 from danseo.synonyms.rules import Rule, Thesaurus, form_key
 from danseo.text.keys import key
+from danseo.text.terms import keys_of
 from danseo.text.words import normalise
 
 _MOST_GROUPS = 64
@@ -92,7 +93,7 @@ def _spells(rule: Rule, source: str) -> bool:
 
 
 def _in_context(lattice: Lattice, match: Match, rule: Rule) -> bool:
-    if not rule.context:
+    if not rule.context or (rules.ALONE in rule.context and lattice.is_all(match)):
         return True
     return any(
         each.end <= match.start or each.start >= match.end for each in lattice.find(_context(*rule.context))
@@ -112,14 +113,14 @@ def _mined(view: View, lattice: Lattice) -> Iterator[tuple[Match, list[Added]]]:
         match = spans[at // 2]
         if at % 2 or counts[at] <= _GENERIC:
             source = lattice.text(match.start, match.end)
-            declared = view.derived(_declarations)(names[at])
-            yield (
-                match,
-                [
-                    Added(Expansion(source, to, origin), files, _LOCAL if files else 1)
-                    for to, origin, files in declared
-                ],
-            )
+            if declared := view.derived(_declarations)(names[at]):
+                yield (
+                    match,
+                    [
+                        Added(Expansion(source, to, origin), files, _LOCAL if files else 1)
+                        for to, origin, files in declared
+                    ],
+                )
 
 
 def _declarations(view: View) -> Callable[[str], list[tuple[str, str, tuple[Held, ...]]]]:
@@ -127,12 +128,13 @@ def _declarations(view: View) -> Callable[[str], list[tuple[str, str, tuple[Held
     def declarations(name: str) -> list[tuple[str, str, tuple[Held, ...]]]:
         """The target, origin and scope of each rule that is filed under a name, the commonest first."""
         rows = view.citing(np.array([key(name)]))
-        first = sorted(rows[view.main[rows]].tolist(), key=view.layout.id)[:_GENERIC]
+        rows = rows[view.main[rows]]
+        first = sorted(rows.tolist(), key=view.layout.id)[:_GENERIC]
         found: dict[mine.Mined, list[tuple[str, Held]]] = defaultdict(list)
         for row, passage in zip(first, view.passages(first), strict=True):
             held = view.layout.home(row)[0]
             for rule in {*mine.declared(passage), *mine.aliases(held.document)}:
-                if rule.filed_as == name:
+                if rule.filed_as == name and _is_telling(view, rule, len(rows)):
                     found[rule].append((passage.id, held))
         return [
             (rule.target, f"{rule.kind}:{places[0][0]}", tuple(held for _, held in places if rule.local))
@@ -140,6 +142,13 @@ def _declarations(view: View) -> Callable[[str], list[tuple[str, str, tuple[Held
         ]
 
     return declarations
+
+
+def _is_telling(view: View, rule: mine.Mined, declaring: int) -> bool:
+    """A gloss that stands only beside its word, as most Hanja do, finds nothing that the word does not."""
+    if rule.kind != "gloss":
+        return rule.is_synonym
+    return bool(view.frequencies(np.array(keys_of(rule.target), np.int64)).min(initial=np.inf) > declaring)
 
 
 def _longest(found: Iterator[tuple[Match, list[Added]]]) -> Iterator[tuple[Match, list[Added]]]:

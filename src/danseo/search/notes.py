@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from danseo.arrays import Mask
+from danseo.arrays import Ints, Mask
 from danseo.search import filters
+from danseo.search.alternatives import alternatives, typed
 from danseo.search.operators import Phrases
 from danseo.search.question import Question
 from danseo.store.query import SCOPE_SHIFT
@@ -11,6 +12,7 @@ from danseo.store.versions import effective
 from danseo.store.view import Ranking, View
 
 _BATCH = 500
+_TELLING = 3
 
 
 def notes(view: View, question: Question, ranking: Ranking) -> list[str]:
@@ -48,15 +50,24 @@ def value_counts(view: View, question: Question) -> dict[str, dict[str, int]]:
 
 
 def _matching(view: View, question: Question) -> Mask:
-    """The passages that have a term of the query, each added one within its scope."""
+    """The passages that have a term of the query, or within its scope all of one added word."""
     clauses, passages = question.clauses, view.layout.passages
-    scope_of = clauses.opens >> SCOPE_SHIFT
-    rows = view.having(clauses.keys[scope_of == 0].tolist())
-    for scope, first, last in clauses.scopes.tolist():
-        rows |= (
-            view.having(clauses.keys[scope_of == scope].tolist()) & (first <= passages) & (passages <= last)
-        )
+    rows = view.having(typed(question).tolist())
+    for added in alternatives(question):
+        keys = clauses.keys[added]
+        having = np.logical_and.reduce([view.having([key]) for key in _telling(view, keys)])
+        if scope := clauses.opens[added.start] >> SCOPE_SHIFT:
+            bounds = clauses.scopes[clauses.scopes[:, 0] == scope, 1:].tolist()
+            having &= np.logical_or.reduce(
+                [(first <= passages) & (passages <= last) for first, last in bounds]
+            )
+        rows |= having
     return view.whole(rows) & view.layout.leading
+
+
+def _telling(view: View, keys: Ints) -> list[int]:
+    """The few rarest terms of an added word or phrase, which seldom meet anywhere else."""
+    return list(keys[np.argsort(view.frequencies(keys), kind="stable")[:_TELLING]].tolist())
 
 
 def _why_empty(view: View, question: Question) -> list[str]:

@@ -85,6 +85,8 @@ class Lattice:
                 for more, further, _ in self._steps.get(end, ()):
                     if not more:
                         paths += [(key, further, skipped + 1)] * (skipped < _MOST_SKIPPED)
+                    elif skipped and len(key + more) == 2 and key + more in thesaurus.entries:
+                        continue  # `주겠다는 말` is not 주말
                     elif thesaurus.continues(key + more):
                         paths.append((key + more, further, 0))
         return found
@@ -104,6 +106,10 @@ class Lattice:
                 elif not more[0][0].isascii() and (particles := particles + 1) > 1:  # a name has one at most
                     break
         return found
+
+    def is_all(self, match: Match) -> bool:
+        """Whether the rest of the query is only particles, endings and stop words."""
+        return not any(steps[-1][0] for at, steps in self._steps.items() if not match.start <= at < match.end)
 
     def _stands_alone(self, start: int, end: int, key: str) -> bool:
         """One syllable of a longer noun means nothing."""

@@ -13,6 +13,8 @@ from danseo.errors import InputError
 from danseo.text.terms import stem
 from danseo.text.words import normalise
 
+ALONE = "."
+
 _Entry = TypeVar("_Entry")
 _is_plain = re.compile("[가-힣 ]+").fullmatch
 _RUNS = re.compile(r"([a-z][a-z\d]*+(?![+#]))|\.net|[a-z]\+\+|[a-z]#|\d+(?:\.\d+)*|[^\W_ᆞ]")
@@ -41,7 +43,7 @@ class Rule(Struct, frozen=True, gc=False):
 
     @property
     def context(self) -> list[str]:
-        """If any, one of them must be in the query too."""
+        """If any, one of them must be in the query too. `ALONE` is met if the query has nothing else."""
         return _phrases(self.when)
 
 
