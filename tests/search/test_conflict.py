@@ -138,6 +138,13 @@ def test_clashes_need_like_words_and_unlike_values(tmp_path, first, second, clas
     assert [first[slice(*clash.span)] for clash in ours.clashes] == [a for a, _ in clashing]
 
 
+def test_a_pair_of_values_is_given_once(tmp_path):
+    text = "건강진단 결과 서류는 {0} 보존한다.\n작업환경 측정 기록은 {0} 보관한다."
+    ours, theirs = of_texts(tmp_path, text.format("1년"), text.format("3년"))
+    assert (values(ours), values(theirs)) == ([("1", "1년", "3년")], [("0", "3년", "1년")])
+    assert ours.clashes[0].span[0] == text.index("{0}")
+
+
 def test_the_examples_have_one_clash(tmp_path, examples):
     index = danseo.open(tmp_path)
     index.sync(examples)

@@ -63,7 +63,17 @@ def clashes(hits: Sequence[Passage], voices: Sequence[Voice]) -> list[list[Clash
                 found[later].append(_clash(second, theirs, first, ours))
         if len(rivals) < RIVALS:
             rivals.append(later)
-    return found
+    return [_distinct(each) for each in found]
+
+
+def _distinct(found: list[Clash]) -> list[Clash]:
+    """Two passages may repeat their values in many sentences. The first place stands for all."""
+    first: dict[tuple[str, str, str], Clash] = {}
+    for clash in found:
+        same = clash.other, clash.ours, clash.theirs
+        if same not in first or clash.span < first[same].span:
+            first[same] = clash
+    return list(first.values())
 
 
 def _may_be_copies(first: Passage, second: Passage) -> bool:
