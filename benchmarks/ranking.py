@@ -1,6 +1,7 @@
 """The default ranking on every query set: its nDCG@10, and the fit and ablation of its signals."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,6 +15,8 @@ from danseo.search import pipeline, ranking, signals
 from danseo.search.references import cited_rows
 
 SETS = ("everyday", "everyday-en", "court", "court-cited", "multihop", "easylaw", "korquad", "cranfield")
+STORIES = str(Path(__file__).resolve().with_name("stories"))
+"""Long questions in everyday speech, model-written and model-labelled. No weight is fitted on them."""
 FOLDS = 5
 RIDGE = 0.2
 MOST_FITTED = 600
@@ -34,13 +37,15 @@ def table(workspace: Workspace) -> None:
         "Default": {},
     }
     rows = []
-    for name in SETS:
+    for name in (*SETS, STORIES):
         index, asked = index_for(workspace, name), questions(workspace, name, None)
         runs = [
             [[id for id, _ in hits] for _, hits in index.run(asked.queries, **options)]
             for options in columns.values()
         ]
-        rows.append([f"{name} ({len(asked.queries):,})", *(f"{asked.ndcg(run):.3f}" for run in runs)])
+        rows.append(
+            [f"{Path(name).name} ({len(asked.queries):,})", *(f"{asked.ndcg(run):.3f}" for run in runs)]
+        )
     print_table(["nDCG@10", *columns], rows)
 
 

@@ -1,6 +1,8 @@
 import pytest
 from store.making import found, opened
 
+from danseo.search import asking
+
 
 def test_maintenance_work_finds_the_article_on_stopping_machines(data, tmp_path):
     index = opened(tmp_path)
@@ -19,3 +21,15 @@ def test_a_filter_changes_no_score_of_a_cited_article(safety):
     for query in ("산업안전보건법 제1조 밀폐공간 산소 농도 측정", "산업안전보건법 제38조 벌칙 과태료"):
         (first,) = safety.rank(query, 1)
         assert safety.rank(query, 1, where=["document=산업안전보건법", "chapter=제1장,제4장"]) == [first]
+
+
+@pytest.mark.parametrize(
+    ("question", "ask"),
+    [
+        ("어제 잘렸어요. 월급은 1.5배인가요? 급해요.", "월급은 1.5배인가요?"),
+        ("가게를 하는데, 세금을 내나요?", "세금을 내나요?"),
+        ("난간을 단다. 높이 기준", "난간을 단다. 높이 기준"),
+    ],
+)
+def test_the_sentence_that_asks(question, ask):
+    assert asking.sentence(question) == ask

@@ -3,18 +3,20 @@
 `benchmarks/ranking.py` fits the weights, cross-validates them and leaves each signal out in turn.
 """
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
-from danseo.arrays import Floats, Ints, Mask
+from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.search import asking
 from danseo.search.question import Question
 from danseo.settings import Signals
 from danseo.store.prepare import VOTE, family
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT, key
+from danseo.text.terms import keys_of
+from danseo.text.words import normalise
 
 NAMES: tuple[str, ...] = Signals.__struct_fields__
 DEPTH = 100
@@ -24,9 +26,7 @@ _SHARPNESS = 4
 _ADDED_IN_TITLE = 0.25
 _MOST_VOTES = (np.log(1000), np.log(50))  # about what the most cited laws and articles get
 _PENALTY_TITLES = np.array([key("벌칙"), key("과태료")])
-_ASKS_FOR_PENALTY = re.compile(
-    r"처벌|벌칙|벌금|과태료|징역|형량|제재|(?i:penalt|\bfine[sd]?\b|punish|\bjail|prison)"
-)
+_TINY = 1e-9
 
 
 class _Laws(NamedTuple):
@@ -54,30 +54,62 @@ def weights(view: View) -> Floats:
 
 def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Floats:
     """A line of signals for each row, in the order of `NAMES`. `scores` are the rows' BM25 scores."""
+    counts = view.counts(rows, np.concatenate([question.clauses.keys, _PENALTY_TITLES]))
+    found = _of_wording(view, question, rows, counts[:, :, : -len(_PENALTY_TITLES)])
+    if (is_statute := view.derived(_laws).is_statute[view.layout.homes(rows)]).any():
+        legal = _of_citations(view, question, rows, scores)
+        if asking.for_penalty(question.operators.text):
+            is_penalty = counts[1, :, -len(_PENALTY_TITLES) :].any(axis=1)
+            legal["penalty"] = is_penalty * (1 + legal["cites_match"]) / 2
+        found |= {name: values * is_statute for name, values in legal.items()}
     signals = np.zeros((len(rows), len(NAMES)))
-    title, adjacent, law, article, kin, cites, penalty = signals.T
-    keys, strengths = question.clauses.keys, question.clauses.weights
-    in_body, in_title, in_context = view.counts(rows, np.concatenate([keys, _PENALTY_TITLES]))
-    present = ((in_body | in_title | in_context)[:, : len(keys)] > 0) * strengths
-    title[:] = in_title[:, : len(keys)] @ _title_worth(question) / (view.title_lengths[rows] + 1)
-    adjacent[:] = present[:, keys < BIGRAM_LIMIT].sum(axis=1) / (present.sum(axis=1) + 1e-9)
+    for column, name in enumerate(NAMES):
+        signals[:, column] = found.get(name, 0)
+    return signals
 
+
+def _of_wording(view: View, question: Question, rows: Ints, counts: Small) -> dict[str, Floats]:
+    keys, strengths = question.clauses.keys, question.clauses.weights
+    times = counts.sum(axis=0)
+    present, asked = (times > 0).astype(float), strengths * _in_the_ask(question)
+    matched = present @ strengths
+    return {
+        "title": counts[1] @ _title_worth(question) / (view.title_lengths[rows] + 1),
+        "adjacent": present @ (strengths * (keys < BIGRAM_LIMIT)) / (matched + _TINY),
+        "variety": matched / (matched + np.log(np.maximum(times, 1)) @ strengths + _TINY),
+        "asked": present @ asked / (asked.sum() + _TINY),
+    }
+
+
+def _of_citations(view: View, question: Question, rows: Ints, scores: Floats) -> dict[str, Floats]:
     laws, homes = view.derived(_laws), view.layout.homes(rows)
-    if not (is_statute := laws.is_statute[homes]).any():
-        return signals
-    law[:] = laws.standing[homes] * is_statute
-    article[:] = np.log1p(view.count_filed(view.layout.names[rows] ^ VOTE)) / _MOST_VOTES[1] * is_statute
+    kin, cites = np.zeros((2, len(rows)))
     leaders, pull = _leaders(view, question, rows, scores)
     if len(leaders):
         by_family = np.bincount(laws.family[view.layout.homes(leaders)], pull, len(laws.family))
         others = by_family[laws.family[homes]] - _of(rows, leaders, pull)
-        kin[:] = np.sqrt(np.maximum(others, 0) / pull.sum()) * is_statute
+        kin = np.sqrt(np.maximum(others, 0) / pull.sum())
         citers, cited = view.filed_under(rows)
         theirs = _of(cited, view.layout.names[leaders], pull) * (cited != view.layout.names[rows][citers])
-        np.maximum.at(cites, citers, theirs * is_statute[citers])
-    if _ASKS_FOR_PENALTY.search(question.operators.text):
-        penalty[:] = in_title[:, len(keys) :].any(axis=1) * is_statute * (1 + cites) / 2
-    return signals
+        np.maximum.at(cites, citers, theirs)
+    return {
+        "law_cited": laws.standing[homes],
+        "article_cited": np.log1p(view.count_filed(view.layout.names[rows] ^ VOTE)) / _MOST_VOTES[1],
+        "same_law": kin,
+        "cites_match": cites,
+    }
+
+
+def _in_the_ask(question: Question) -> Mask:
+    """By clause: whether it stands for a word of the sentence that asks, and not of the story before it."""
+    text, keys = question.operators.text, question.clauses.keys
+    if (ask := asking.sentence(text)) == text:
+        return np.ones(len(keys), np.bool_)
+    terms, words = set(keys_of(ask)), normalise(ask)
+    inside = np.array([term in terms for term in keys.tolist()], np.bool_)
+    for source, added in question.groups.items():
+        inside[added] = source in words
+    return inside
 
 
 def _title_worth(question: Question) -> Floats:
