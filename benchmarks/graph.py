@@ -49,7 +49,7 @@ def within(hits: Iterable[danseo.Hit], budget: int) -> set[str]:
     return taken
 
 
-def evidence(index: danseo.Index, folder: Path, budgets: list[int], most: int) -> None:
+def evidence(index: danseo.Index, folder: Path, budgets: list[int], most: int, k: int | None) -> None:
     answers = defaultdict(set)
     with (folder / "qrels" / "test.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
@@ -62,10 +62,10 @@ def evidence(index: danseo.Index, folder: Path, budgets: list[int], most: int) -
     def recall(found: Iterable[set[str]]) -> str:
         return f"{mean(len(ids & gold) / len(gold) for ids, (_, gold) in zip(found, asked, strict=True)):.3f}"
 
-    rows = []
+    rows, cap = [], {"k": k} if k else {}
     for budget in budgets:
         began = perf_counter()
-        gathered = [index.evidence(question, budget=budget) for question, _ in asked]
+        gathered = [index.evidence(question, budget=budget, **cap) for question, _ in asked]
         spent = 1000 * (perf_counter() - began) / len(asked)
         rows.append(
             [
@@ -87,6 +87,7 @@ def main() -> None:
     parser.add_argument("--index", type=Path, help="an index of the book, to use as it is")
     parser.add_argument("--walks", type=int, default=1000, help="in each direction")
     parser.add_argument("--sets", nargs="+", default=["multihop"], help="query sets")
+    parser.add_argument("-k", type=int, help="the most hits for evidence, if not its default")
     parser.add_argument("--questions", type=int, default=200, help="the most to take of a set")
     parser.add_argument(
         "--budgets", nargs="+", type=int, default=[2000, 4000, 8000, 12000], help="characters"
@@ -99,7 +100,7 @@ def main() -> None:
     if "walks" in args.parts:
         walks(index, args.walks)
     for name in args.sets if "evidence" in args.parts else ():
-        evidence(index, args.data / "queries" / name, args.budgets, args.questions)
+        evidence(index, args.data / "queries" / name, args.budgets, args.questions, args.k)
 
 
 if __name__ == "__main__":

@@ -37,6 +37,22 @@ def test_confined_space_air_brings_its_definitions_and_an_indirect_penalty(famil
     assert len(found.markdown()) <= found.budget
 
 
+@pytest.mark.parametrize(
+    ("question", "basis"),
+    [("안전난간 위반 처벌", "제38조"), ("국소배기장치 관리대상 유해물질 위반 벌금", "제39조")],
+)
+def test_a_penalty_is_reached_from_the_duty(family, question, basis):
+    found = family.evidence(question, k=5)
+    assert [passage.id.partition(":")[0] for passage in found.passages if passage.role == "hit"] == [RULE] * 5
+    penalties = {passage.id: passage.why for passage in found.passages if passage.role == "penalty"}
+    assert set(penalties) == {"산업안전보건법:제167조", "산업안전보건법:제168조"}
+    assert all(f"산업안전보건법:{basis}" in why for why in penalties.values())
+
+
+def test_a_question_about_penalties_themselves_keeps_its_hits(family):
+    assert family.evidence("과태료의 부과기준", k=3).passages[0].title.startswith("과태료")
+
+
 def test_walking_in_finds_every_exported_edge(family):
     exported = {}
     for edge in family.references():

@@ -12,28 +12,32 @@ from danseo.graph.excerpt import Excerpt
 from danseo.graph.support import Role, Support, supports
 from danseo.graph.wording import Wording
 from danseo.model import Passage
-from danseo.search import pipeline, references
+from danseo.search import asking, pipeline, references
 from danseo.search.notes import version_note
 from danseo.search.request import Request
+from danseo.search.results import Expansion
 from danseo.store.view import View
 
 # What a passage is worth beside the hit that it belongs to.
 _WORTH: dict[Role, float] = {
-    "penalty": 0.9,
-    "delegation": 0.8,
-    "annex": 0.8,
-    "exception": 0.8,
-    "basis": 0.7,
-    "definition": 0.7,
-    "applied": 0.6,
-    "cited": 0.4,
+    "penalty": 0.55,
+    "delegation": 0.5,
+    "annex": 0.5,
+    "exception": 0.5,
+    "basis": 0.4,
+    "definition": 0.4,
+    "applied": 0.35,
+    "cited": 0.25,
 }
+_ASKED_FOR = 0.9  # A penalty, if that is the question.
 _FOLLOWED = 5  # The hits whose references are followed.
 _DECAY = 0.7  # Each further passage of one role, for one hit.
 _FLOOR = 0.3  # What is left of its worth if it has nothing of the question.
 _SHARES = 12  # At first, a passage gets this fraction of the budget.
+_AMPLE = 5  # Passages after so many get the least at first, so that more of them fit.
 _LEAST = 250
 _GROUNDED = 0.3  # The share of the question that one of the first hits must cover.
+_ON_TOPIC = 0.5  # Of an offence's words, beside the passage that has most of them.
 _UNGROUNDED = "Nothing in the index matches well enough to ground an answer."
 
 
@@ -49,6 +53,8 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     results, known = pipeline.search(view, request), references.catalog(view)
     wording = Wording(view, request.query, results.expansion)
     hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
+    if asking.for_penalty(request.query):
+        hits = _on_the_offence(view, request, hits, results.expansion)
     candidates = _gather(view, hits, request.query, wording)
 
     grounded = any(wording.cover(_all_of(known.read(row))) >= _GROUNDED for row in hits[:_FOLLOWED])
@@ -71,6 +77,19 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     return Evidence(request.query, budget, grounded, passages, omitted, notes)
 
 
+def _on_the_offence(view: View, request: Request, hits: list[int], added: list[Expansion]) -> list[int]:
+    """Any penalty clause matches 위반 and 처벌. The right one is reached from the duty that it enforces."""
+    known, offence = references.catalog(view), asking.offence(request.query)
+    question = pipeline.prepare(view, structs.replace(request, query=offence))
+    duties = [row for _, _, row in pipeline.rank(view, question)]
+    if not duties:
+        return hits
+    cover = Wording(view, offence, added).cover
+    least = _ON_TOPIC * max(cover(_all_of(known.read(row))) for row in duties[:_FOLLOWED])
+    kept = [row for row in hits if cover(_all_of(known.read(row))) >= least]
+    return list(dict.fromkeys(kept + duties))[: request.k]
+
+
 def _all_of(passage: Passage) -> str:
     return "\n".join([passage.document, *passage.path, passage.title, passage.text])
 
@@ -78,6 +97,7 @@ def _all_of(passage: Passage) -> str:
 def _gather(view: View, hits: list[int], question: str, wording: Wording) -> dict[int, _Candidate]:
     """Most useful first. Ranks count, not scores, whose scale depends on the method."""
     known, cover = references.catalog(view), cache(wording.cover)
+    worths: dict[Role, float] = {**_WORTH, "penalty": _ASKED_FOR} if asking.for_penalty(question) else _WORTH
     found = {
         row: _Candidate(1 / n, [Support(row, "hit", f"search hit {n}")]) for n, row in enumerate(hits, 1)
     }
@@ -96,7 +116,7 @@ def _gather(view: View, hits: list[int], question: str, wording: Wording) -> dic
             candidate = found.setdefault(support.row, _Candidate())
             candidate.reasons.append(support)
             if support.row not in seen:
-                worth = _WORTH[support.role] * share * _DECAY ** taken[support.role] / rank
+                worth = worths[support.role] * share * _DECAY ** taken[support.role] / rank
                 # What every hit needs is not better than the hits, so worths add up to no more than 1.
                 candidate.worth += worth * (1 - candidate.worth)
                 taken[support.role] += 1
@@ -122,7 +142,7 @@ def _fit(view: View, candidates: dict[int, _Candidate], wording: Wording, room: 
         if room < len(exhibit.heading()) + min(len(passage.text), _LEAST // 4):
             continue
         excerpt, most = Excerpt(passage.text, wording.cover), room - len(exhibit.heading()) - len("> \n\n")
-        wanted = share * (1 if place else 3)
+        wanted = share * (1 if place else 3) if place < _AMPLE else _LEAST
         if len(passage.text) <= wanted and len(exhibit.markdown()) <= room:
             excerpt.restore()
         else:

@@ -1,5 +1,6 @@
 """What a lawyer would open beside a passage."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -36,6 +37,8 @@ _IN: dict[EdgeKind, tuple[Role, str]] = {
 _DELEGATES: tuple[EdgeKind] = ("delegates",)
 _MOST_CITERS = 40
 _TAKEN = 0.3
+_SAME_PARTY = 0.3
+_BOUND = re.compile(r"([가-힣]*[주자인])[은는] ")  # 사업주는, 도급인은, …하는 자는
 
 
 class Support(NamedTuple):
@@ -136,7 +139,7 @@ def _enabling(view: View, row: int) -> list[int]:
     named = dict.fromkeys(each.row for each in _cited(view, purpose, ("cites",)))
     enforced = [n for n in named if _is_above(view, n, row) and any(_citing(view, n, ("penalises",)))]
     wording = Wording(view, "\n".join([*passage.path, passage.title, passage.text]))
-    subject = set(terms_of(" ".join(passage.path[:1])))
+    subject, bound = set(terms_of(" ".join(passage.path[:1]))), _bound(passage.text)
 
     def fit(basis: int) -> float:
         act = known.read(basis)
@@ -144,9 +147,16 @@ def _enabling(view: View, row: int) -> list[int]:
         taken = any(references.each_outgoing(view, basis, _DELEGATES))
         # Titles such as 안전조치 and 보건조치 match the parts that a rule is divided into.
         title = set(terms_of(act.title))
-        return len(title & subject) / max(len(title), 1) + wording.cover(act.text) * (_TAKEN if taken else 1)
+        alike = len(title & subject) / max(len(title), 1) + wording.cover(act.text) * (_TAKEN if taken else 1)
+        # An employer's duty does not rest on a contractor's, however alike they read.
+        return alike + _SAME_PARTY * (bound is not None and _bound(act.text) == bound)
 
     return [max(enforced, key=fit)] if enforced else []
+
+
+def _bound(text: str) -> str | None:
+    """Whom an article binds."""
+    return found[1] if (found := _BOUND.search(text)) else None
 
 
 def _is_above(view: View, cited: int, row: int) -> bool:
