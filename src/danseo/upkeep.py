@@ -143,6 +143,8 @@ def check(store: Store, repair: bool) -> CheckReport:
 def copy(source: Store, target: Store, progress: bool) -> int:
     if not source.exists():
         raise NotFoundError(f"there is no index at {source.location}")
+    if source.folder.resolve() == target.folder.resolve():
+        raise InputError(f"{target.location} is the index itself: copy to a new one")
     view, theirs, ours = source.view(), Places(source.folder), Places(target.folder)
 
     def moved(path: str) -> str:

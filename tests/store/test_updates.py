@@ -105,7 +105,7 @@ def test_a_full_disk_changes_nothing_and_leaves_nothing(tmp_path, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("danseo.store.writer._sync_folder", full)
+    monkeypatch.setattr("danseo.store.writer.sync_folder", full)
     with pytest.raises(StoreError, match="No space left"):
         index.add([{"id": "a", "text": "비계"}, {"id": "b", "text": "난간"}])
     assert found(index, "난간") == ["a"]
@@ -116,7 +116,7 @@ def test_a_writer_that_dies_before_its_commit_changes_nothing(tmp_path):
     index = holding(tmp_path, {"a": "난간"})
     script = (
         "import os, sys, danseo, danseo.store.writer as writer\n"
-        "writer._sync_folder = lambda _: os._exit(9)\n"
+        "writer.sync_folder = lambda _: os._exit(9)\n"
         "danseo.open(sys.argv[1]).add([{'id': 'a', 'text': 'valve'}])"
     )
     assert subprocess.run([sys.executable, "-c", script, index.path], check=False).returncode == 9
@@ -202,9 +202,13 @@ def test_changed_text_is_found_and_not_called_repaired(tmp_path):
     (index := holding(tmp_path, {"a": "valve"})).close()
     database = index.path / "index.sqlite"
     database.write_bytes(database.read_bytes().replace(b"valve", b"vulve"))
-    assert index.check().problems == ["1 stored passages are not as they were written"]
+    assert index.check().problems == ["the stored text of an added record is damaged: add the records again"]
     with pytest.raises(StoreError, match="damaged"):
         index.check(repair=True)
+    with pytest.raises(StoreError, match="damaged"):
+        index.search("valve")
+    index.add([{"id": "a", "text": "valve"}])
+    assert index.check().ok
 
 
 def test_a_cut_or_newer_database_is_refused_by_name(tmp_path):
@@ -214,6 +218,9 @@ def test_a_cut_or_newer_database_is_refused_by_name(tmp_path):
         connection.execute("PRAGMA user_version = 999")
     with pytest.raises(StoreError, match="upgrade"):
         index.search("난간")
+    for refused in (index.check, lambda: index.add([{"id": "b", "text": "비계"}])):
+        with pytest.raises(StoreError, match="has format 999"):
+            refused()
     index.close()
     database.write_bytes(database.read_bytes()[:20_000])
     assert not index.check().ok

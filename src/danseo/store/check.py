@@ -1,35 +1,71 @@
-"""Checks that the database is sound and that the segments are as they were written."""
+"""Checks that the database is sound and that the segments and tokens are as they were written."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from msgspec import DecodeError
 
 from danseo.errors import StoreError
+from danseo.store import commits, database, listing, seals
+from danseo.store.database import AFRESH, REPAIR, checksum
+from danseo.store.keys import tokens
 from danseo.store.snapshot import Snapshot
 
 
 def faults(folder: Path) -> list[str]:
+    found = [
+        f"the token {path.stem[:12]} is damaged, and opens nothing. {REPAIR}"
+        for path in tokens(folder).damaged()
+    ]
+    if not (folder / database.NAME).exists():
+        return found
+    made = commits.made(folder)
     try:
-        return _faults(Snapshot(folder))
-    except (StoreError, DecodeError, IndexError, ValueError) as error:
-        return [str(error)]
+        with database.explained(folder), closing(database.begin_reading(folder)) as connection:
+            if database.is_written(connection, folder):
+                if seals.read(connection).get("commits", made) < made:
+                    found.append(
+                        f"the last changes are lost, unless only the file `{commits.NAME}` is damaged. "
+                        f"{REPAIR} Then make them again."
+                    )
+                found += list(text_faults(connection, folder)) or _segment_faults(Snapshot(folder))
+    except database.NewerFormatError:
+        raise
+    except StoreError as error:
+        found.append(str(error))
+    return found
 
 
-def _faults(snapshot: Snapshot) -> list[str]:
-    found = [f"the database: {line}" for (line,) in snapshot.select("PRAGMA integrity_check") if line != "ok"]
-    for table, blobs in (("documents", "header"), ("passages", "mentions, body")):
-        [(wrong,)] = snapshot.select(f"SELECT count(*) FROM {table} WHERE checksum != checksum({blobs})") or [
-            (0,)
-        ]
-        if wrong:
-            found.append(f"{wrong} stored {table} are not as they were written")
-    indexed = [np.empty(0, np.int64)]
+def text_faults(connection: sqlite3.Connection, folder: Path) -> Iterator[str]:
+    """What is wrong with all that cannot be made again from the rest."""
+    if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchall()[0][0]) != "ok":
+        yield f"the database is damaged ({verdict.splitlines()[-1]}). {AFRESH}"
+        return
+    for table in seals.TABLES:
+        if table != "segments":
+            seals.rows(connection, folder, table)
+    total, wrong = 0, []
+    for number, expected, *blobs in connection.execute("SELECT id, checksum, mentions, body FROM passages"):
+        total += number
+        if checksum(*blobs) != expected:
+            wrong.append(number)
+    if total != seals.read(connection).get("passages"):
+        yield f"the stored passages are not those that were written. {AFRESH}"
+    yield from dict.fromkeys(listing.damaged_text(connection, number) for number in wrong)
+
+
+def _segment_faults(snapshot: Snapshot) -> list[str]:
+    found, indexed = [], [np.empty(0, np.int64)]
     for listed in snapshot.segments:
-        if listed.segment.checksum() != listed.checksum:
-            found.append(f"{listed.name} is not as it was written")
-        indexed.append(listed.segment.postings.passages[listed.live])
+        try:
+            listed.segment.verify()
+        except StoreError as error:
+            found.append(str(error))
+        else:
+            indexed.append(listed.segment.postings.passages[listed.live])
     stored = [number for (number,) in snapshot.select("SELECT id FROM passages ORDER BY id")]
     if not found and np.unique(np.concatenate(indexed)).tolist() != stored:
-        found.append("the segments do not hold exactly the stored passages")
+        found.append(f"the segments do not hold exactly the stored passages. {REPAIR}")
     return found

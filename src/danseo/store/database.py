@@ -1,6 +1,5 @@
 """The SQLite file: its schema, its version, and the errors that it can meet."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,11 +8,16 @@ from pathlib import Path
 from xxhash import xxh3_64_intdigest
 
 from danseo.errors import StoreError
+from danseo.store import commits
 
 FORMAT = 1
 """Raised with any change to the schema, the segment layout or the analysis of text."""
 NAME = "index.sqlite"
+REPAIR = "Run `danseo check --repair`."
+AFRESH = "It cannot be repaired: restore a backup, or delete the folder and index afresh."
 _APPLICATION = int.from_bytes(b"dnso")
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_NO_ROOM = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR_SHM", "SQLITE_FULL")
 
 _SCHEMA = """
 CREATE TABLE roots (path TEXT PRIMARY KEY, options BLOB NOT NULL);
@@ -36,9 +40,20 @@ CREATE TABLE segments (  -- `dead` lists the rows whose passages are gone
 """
 
 
+class NewerFormatError(StoreError):
+    """The index is not damaged, but a later danseo wrote it."""
+
+
 def checksum(*blobs: bytes) -> int:
     """SQLite checks its own structure, but not what is in a row."""
-    return xxh3_64_intdigest(b"".join(blobs)) >> 33
+    try:
+        return xxh3_64_intdigest(b"".join(blobs)) >> 33
+    except TypeError:  # damage can change the type of a value
+        return -1
+
+
+def _code(error: Exception) -> str:
+    return getattr(error, "sqlite_errorname", "")
 
 
 @contextmanager
@@ -46,31 +61,60 @@ def explained(folder: Path) -> Iterator[None]:
     """Turn what SQLite and the file system raise into a message that names the index."""
     try:
         yield
-    except (sqlite3.Error, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:  # SQLite's message may quote damaged bytes
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+        if _code(error).startswith(_DAMAGE):
+            cause += f". {AFRESH}"
+        elif _code(error).startswith("SQLITE_IOERR"):
+            cause += ". Is the disk full?"
         raise StoreError(f"cannot use the index at {folder}: {cause}") from error
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    path = folder / NAME
-    # Readers of a write-ahead log need a file beside it. Where none can be made, nobody writes either.
-    frozen = not os.access(folder, os.W_OK) and not path.with_name(f"{NAME}-wal").exists()
-    uri = path.as_uri() + ("?immutable=1" if frozen else "")
-    connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
-    connection.create_function("checksum", -1, checksum)
+def log_size(folder: Path) -> int:
+    try:
+        return (folder / f"{NAME}-wal").stat().st_size
+    except OSError:
+        return 0
+
+
+def connect(folder: Path, options: str = "") -> sqlite3.Connection:
+    uri = (folder / NAME).as_uri() + options
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
+
+
+def connect_reader(folder: Path) -> sqlite3.Connection:
+    """Readers of a write-ahead log need files beside it. Where none can be made, an empty log is skipped."""
+    connection = connect(folder, "?mode=rw")
+    try:
+        connection.execute("PRAGMA schema_version").fetchall()
+    except sqlite3.Error as error:
+        connection.close()
+        if log_size(folder) or not _code(error).startswith(_NO_ROOM):
+            raise
+        return connect(folder, "?mode=ro&immutable=1")
+    return connection
+
+
+def begin_reading(folder: Path) -> sqlite3.Connection:
+    """A transaction that sees the commit that is the latest at its first read."""
+    connection = connect_reader(folder)
+    connection.execute("BEGIN")
     return connection
 
 
 def is_written(connection: sqlite3.Connection, folder: Path) -> bool:
     """Whether anything was ever committed. A file that is not ours to read is refused."""
+    made = commits.made(folder)
     (application,) = connection.execute("PRAGMA application_id").fetchone()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if not application and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        if made:
+            raise StoreError(f"{folder / NAME} is damaged: it has been emptied. {AFRESH}")
         return False
     if application != _APPLICATION:
         raise StoreError(f"{folder / NAME} is not a danseo index")
     if version > FORMAT:
-        raise StoreError(
+        raise NewerFormatError(
             f"the index at {folder} has format {version}, but this danseo reads up to {FORMAT}: upgrade it"
         )
     return True
@@ -81,6 +125,8 @@ def begin_writing(connection: sqlite3.Connection, folder: Path) -> None:
     connection.execute("PRAGMA page_size = 16384")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
+    connection.execute("PRAGMA secure_delete = ON")  # a file's earlier text must not outlast its removal
     connection.execute("PRAGMA journal_size_limit = 0")
     connection.execute("BEGIN IMMEDIATE")
     if not is_written(connection, folder):

@@ -2,14 +2,17 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct, msgpack
 
 from danseo.arrays import Mask
+from danseo.errors import StoreError
 from danseo.model import Document
+from danseo.store.database import REPAIR
 from danseo.store.segment import SegmentFile
 
 ADDED = ""
@@ -18,11 +21,14 @@ ADDED = ""
 _decode_header = msgpack.Decoder(Document).decode
 
 
+class MissingSegmentError(StoreError):
+    """To a reader this can also mean that a writer has just merged it away."""
+
+
 class Listed(NamedTuple):
     name: str
     readers: tuple[str, ...]
     aside: bool
-    checksum: str
     segment: SegmentFile
     live: Mask
 
@@ -38,22 +44,29 @@ class Held(Struct, gc=False):
     document: Document
 
 
-def segments(connection: sqlite3.Connection, folder: Path) -> list[Listed]:
+def segments(rows: Iterable[Any], folder: Path) -> list[Listed]:
     listed = []
-    query = "SELECT name, readers, aside, size, checksum, dead FROM segments ORDER BY aside, size DESC, name"
-    for name, readers, aside, size, checksum, dead in connection.execute(query).fetchall():
-        segment = SegmentFile(folder / name, size)
+    for name, readers, aside, size, checksum, dead in rows:
+        try:
+            segment = SegmentFile(folder / name, size, checksum)
+        except FileNotFoundError:
+            raise MissingSegmentError(f"{folder / name} is missing. {REPAIR}") from None
         live = np.ones(len(segment), np.bool_)
         live[np.frombuffer(dead, "<i4")] = False
-        listed.append(Listed(name, tuple(json.loads(readers)), bool(aside), checksum, segment, live))
+        listed.append(Listed(name, tuple(json.loads(readers)), bool(aside), segment, live))
     return listed
 
 
-def documents(connection: sqlite3.Connection) -> list[Held]:
-    rows = connection.execute(
-        "SELECT first, last, path, paged, annexes_only, header FROM documents ORDER BY first"
-    )
+def documents(rows: Iterable[Any]) -> list[Held]:
     return [
         Held(first, last, path, bool(paged), bool(annexes_only), _decode_header(header))
-        for first, last, path, paged, annexes_only, header in rows
+        for first, last, path, paged, annexes_only, header, _, _, _ in rows
     ]
+
+
+def damaged_text(connection: sqlite3.Connection, passage: int) -> str:
+    """What to say of a passage that fails its checksum."""
+    query = "SELECT path FROM documents WHERE first <= ? ORDER BY first DESC LIMIT 1"
+    if path := "".join(path for (path,) in connection.execute(query, (passage,))):
+        return f"the stored text of {path} is damaged: `danseo remove` that file, and index it again"
+    return "the stored text of an added record is damaged: add the records again"

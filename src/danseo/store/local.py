@@ -11,14 +11,14 @@ from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from danseo.errors import StoreError
 from danseo.settings import Settings
-from danseo.store import database
+from danseo.store import commits, database, log, seals
 from danseo.store.base import Footprint, Store
 from danseo.store.check import faults
-from danseo.store.commits import Commits, committing
-from danseo.store.keys import KeyFiles
+from danseo.store.keys import KeyFiles, tokens
 from danseo.store.snapshot import Snapshot
 from danseo.store.view import View
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from danseo.store.writer import Writer
 
 _VIEWS = 8
+_MOST_SNAPSHOTS = 4
 
 
 @contextmanager
@@ -45,12 +46,15 @@ class LocalStore(Store):
         self.location = self.folder
         self._file = str(self.folder / database.NAME)
         self._lock = Lock()
-        self._commits = Commits(self.folder)
+        self._commits = commits.Commits(self.folder)
         self._today = ""
         self._watcher: sqlite3.Connection | None = None
-        self._inode: int | None = None
+        self._identity: tuple[int, bytes] | None = None
         self._version: int | None = None
         self._snapshot: Snapshot | None = None
+        self._snapshots: WeakSet[Snapshot] = WeakSet()
+        """The latest, and the earlier ones that a view still holds."""
+        self._tended = False
 
     def exists(self) -> bool:
         return Path(self._file).exists()
@@ -76,23 +80,46 @@ class LocalStore(Store):
 
     def _latest(self) -> Snapshot:
         try:
-            inode = os.stat(self._file).st_ino  # noqa: PTH116
+            identity = os.stat(self._file).st_ino, self._commits.seen  # noqa: PTH116
         except OSError:
-            inode = None
-        if inode != self._inode:  # made, deleted or replaced
-            self._release()
-            self._inode = inode
+            identity = None
+        if identity != self._identity:  # a connection that skips the log sees no commit, so it is made anew
+            if not (identity and self._identity) or identity[0] != self._identity[0]:
+                self._drop()  # made, deleted or replaced
+            self._unwatch()
+            self._identity = identity
         try:
-            if inode is not None and not self._watcher:
-                self._watcher = database.connect(self.folder)
-            version = self._watcher.execute("PRAGMA data_version").fetchone()[0] if self._watcher else None
-        except sqlite3.Error:
+            if identity and not self._watcher:
+                self._watcher = database.connect_reader(self.folder)
+            if self._watcher:
+                (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
+                # That also changes when the log is emptied.
+                if (
+                    self._snapshot
+                    and version != self._version
+                    and seals.read(self._watcher) != self._snapshot.seals
+                ):
+                    self._drop()
+                self._version = version
+        except (sqlite3.Error, UnicodeDecodeError):
             with database.explained(self.folder):
                 raise
-        if not self._snapshot or version != self._version:
-            self._snapshot, self._version = Snapshot(self.folder), version
+        if not self._snapshot:
+            self._snapshot = Snapshot(self.folder)
             self._views = lru_cache(_VIEWS)(partial(View, self._snapshot, self.settings))
+            self._snapshots.add(self._snapshot)
+            if not self._tended:
+                self._tended = True
+                log.tend(self._let_go)
         return self._snapshot
+
+    def _let_go(self) -> bool:
+        """Stop holding the log if a writer waits for it. Returns whether old views need collecting."""
+        with self._lock:
+            asked = bool(self._snapshots) and commits.is_busy(self.folder)
+            if asked and self._snapshot and not self._snapshot.renew():
+                self._release()
+            return len(self._snapshots) > (bool(self._snapshot) if asked else _MOST_SNAPSHOTS)
 
     def close(self) -> None:
         with self._lock:
@@ -100,11 +127,18 @@ class LocalStore(Store):
 
     def _release(self) -> None:
         self._commits.close()
+        self._unwatch()
+        self._drop()
+
+    def _drop(self) -> None:
         if self._snapshot:
             del self._views
+        self._snapshot = None
+
+    def _unwatch(self) -> None:
         if self._watcher:
             self._watcher.close()
-        self._watcher = self._snapshot = None
+        self._watcher = self._version = None
 
     def __del__(self) -> None:
         self._release()
@@ -114,28 +148,35 @@ class LocalStore(Store):
         """A transaction, committed unless the block raises."""
         from danseo.store.writer import Writer
 
-        with (
-            database.explained(self.folder),
-            self._exclusive(),
-            _without_collection(),
-            closing(database.connect(self.folder)) as db,
-        ):
-            database.begin_writing(db, self.folder)
-            writer = Writer(db, self.folder, self.settings)
-            try:
-                yield writer
-                with committing(self.folder):
+        with database.explained(self.folder), self._exclusive(), _without_collection():
+            if not self.exists():  # what is left of an index whose database was deleted
+                (self.folder / commits.NAME).unlink(missing_ok=True)
+            with closing(database.connect(self.folder)) as db:
+                database.begin_writing(db, self.folder)
+                writer = Writer(db, self.folder, self.settings)
+                made = writer.made
+                try:
+                    yield writer
                     writer.commit()
-            finally:
-                with suppress(sqlite3.Error):
-                    db.rollback()
-                    if db.total_changes:
-                        self.close()  # or our own snapshot would keep the log from being folded in
-                    writer.sweep()
-                    db.execute("PRAGMA wal_checkpoint")
+                finally:
+                    with suppress(sqlite3.Error, OSError, StoreError):
+                        self._clean_up(db, writer, committed=writer.made > made)
+
+    def _clean_up(self, db: sqlite3.Connection, writer: "Writer", committed: bool) -> None:
+        db.rollback()
+        if committed:
+            self.close()  # or our own snapshot would keep the log from being folded in
+        writer.sweep()
+        if log.fold(db) or not committed or not (writer.purging or log.is_long(self.folder)):
+            return
+        if not log.empty(db, self.folder, writer.made) and writer.purging:
+            logging.getLogger("danseo").warning(
+                "A reader is still using the earlier state of the index. "
+                "The removed text stays in its files until a write after that."
+            )
 
     def tokens(self) -> KeyFiles:
-        return KeyFiles(self.folder / "tokens")
+        return tokens(self.folder)
 
     def footprint(self) -> Footprint:
         segments = self.snapshot().segments

@@ -13,7 +13,9 @@ _SMALL = 100_000  # entries that are rewritten in a few milliseconds
 _MOST_DEAD = 0.25
 
 
-def merges(segments: list[Listed]) -> Iterator[list[Listed]]:
+def merges(segments: list[Listed], purge: bool) -> Iterator[list[Listed]]:
+    """With `purge`, no dead row is left."""
+    least_live = 1 if purge else 1 - _MOST_DEAD
     alike: dict[tuple[tuple[str, ...], bool], list[Listed]] = defaultdict(list)
     for listed in sorted(segments, key=_entries):
         alike[listed.readers, listed.aside].append(listed)
@@ -21,7 +23,7 @@ def merges(segments: list[Listed]) -> Iterator[list[Listed]]:
         joined = _smallest(group)
         if joined:
             yield group[:joined]
-        yield from ([listed] for listed in group[joined:] if listed.live.mean() < 1 - _MOST_DEAD)
+        yield from ([listed] for listed in group[joined:] if listed.live.mean() < least_live)
 
 
 def _entries(listed: Listed) -> int:

@@ -1,10 +1,11 @@
 """A segment: one write-once file of flat arrays, read through a memory map."""
 
+import hashlib
 import mmap
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,15 @@ from danseo.errors import StoreError
 from danseo.settings import Settings
 from danseo.store import catalogue
 from danseo.store.catalogue import Catalogue, blob
+from danseo.store.database import REPAIR
+from danseo.store.durable import write_synced
 from danseo.store.postings import Postings, field_weights, invert
 from danseo.store.rows import Ragged, Rows
 
 SUFFIX = ".seg"
+VERIFIED = ".verified"
+"""Beside a large segment: the size, times and inode that it had when its checksum was last found right."""
+LARGE = 4 << 20  # a smaller one is verified in a millisecond
 _ALIGN = 64
 _TRAILER = 8
 
@@ -51,14 +57,11 @@ def write(path: Path, rows: Rows, settings: Settings) -> str:
         contents.arrays[name] = (array.dtype.str, array.shape, offset)
         chunks += [array.reshape(-1).view(np.uint8), np.zeros(-array.nbytes % _ALIGN, np.uint8)]
         offset += array.nbytes + len(chunks[-1])
+    chunks.append(blob(msgspec.msgpack.encode(contents) + offset.to_bytes(_TRAILER, "little")))
     checksum = xxh3_64()
-    with path.open("xb") as file:
-        ending = msgspec.msgpack.encode(contents) + offset.to_bytes(_TRAILER, "little")
-        for chunk in chain(chunks, [blob(ending)]):
-            checksum.update(chunk.data)
-            file.write(chunk.data)
-        file.flush()
-        os.fsync(file.fileno())
+    for chunk in chunks:
+        checksum.update(chunk.data)
+    write_synced(path, (chunk.data for chunk in chunks))
     return checksum.hexdigest()
 
 
@@ -99,10 +102,20 @@ class Segment(Catalogue):
 
 
 class SegmentFile(Segment):
-    def __init__(self, path: Path, size: int) -> None:
+    """Kernels check no bounds, so a file is verified before its first use, and again if it was touched."""
+
+    def __init__(self, path: Path, size: int, checksum: str) -> None:
+        self._path, self._checksum, self._note = path, checksum, path.with_suffix(VERIFIED)
         with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size != size:
-                raise StoreError(f"{path.name} is damaged: it has changed size. Run `danseo check --repair`.")
+            stat = os.fstat(file.fileno())
+            if stat.st_size != size:
+                raise self._damaged()
+            stamp = f"{checksum} {stat.st_ino} {stat.st_mtime_ns} {stat.st_ctime_ns}".encode()
+            if size < LARGE or stamp != self._noted():
+                self._compare(hashlib.file_digest(file, xxh3_64).hexdigest())
+                if size >= LARGE:
+                    with suppress(OSError):  # in a read-only folder, each process verifies for itself
+                        self._note.write_bytes(stamp)
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         try:
             start = int.from_bytes(self._map[-_TRAILER:], "little")
@@ -113,7 +126,23 @@ class SegmentFile(Segment):
             }
             super().__init__(arrays, contents.weights)
         except (msgspec.DecodeError, ValueError, TypeError, KeyError) as error:
-            raise StoreError(f"{path.name} is damaged: {error}. Run `danseo check --repair`.") from error
+            raise self._damaged() from error
 
-    def checksum(self) -> str:
-        return xxh3_64(self._map).hexdigest()
+    def verify(self) -> None:
+        """A failing drive changes bytes and not times, which only reading them all can show."""
+        self._compare(xxh3_64(self._map).hexdigest())
+
+    def _compare(self, found: str) -> None:
+        if found != self._checksum:
+            with suppress(OSError):
+                self._note.unlink()
+            raise self._damaged()
+
+    def _noted(self) -> bytes:
+        try:
+            return self._note.read_bytes()
+        except OSError:
+            return b""
+
+    def _damaged(self) -> StoreError:
+        return StoreError(f"{self._path} is damaged: it is not as it was written. {REPAIR}")

@@ -2,15 +2,15 @@
 
 import sqlite3
 from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any, Literal
 
 from danseo.errors import StoreError
-from danseo.store import database, listing
+from danseo.store import database, listing, seals
 from danseo.store.base import Ledger
 
-_ATTEMPTS = 5
 _BATCH = 500
 
 
@@ -21,28 +21,46 @@ class Snapshot:
         self.folder = folder
         self.segments: list[listing.Listed] = []
         self.documents: list[listing.Held] = []
+        self.seals: seals.Seals = {}
         self._lock = Lock()
         self._connection: sqlite3.Connection | None = None
         if (folder / database.NAME).exists():
             with database.explained(folder):
-                self._open(database.connect(folder))
+                self._open()
 
-    def _open(self, connection: sqlite3.Connection) -> None:
-        for _ in range(_ATTEMPTS):
-            connection.execute("BEGIN")
-            if not database.is_written(connection, self.folder):
-                connection.close()
+    def _open(self) -> None:
+        tried = None
+        while True:
+            with ExitStack() as stack:
+                connection = stack.enter_context(closing(database.begin_reading(self.folder)))
+                if not database.is_written(connection, self.folder):
+                    return
+                seals.rows(connection, self.folder, "schema")
+                self.seals = seals.read(connection)
+                try:
+                    rows = seals.rows(connection, self.folder, "segments")
+                    self.segments = listing.segments(rows, self.folder)
+                except listing.MissingSegmentError:
+                    if self.seals == tried:
+                        raise
+                    tried = self.seals
+                    continue
+                self.documents = listing.documents(seals.rows(connection, self.folder, "documents"))
+                self._connection = connection
+                stack.pop_all()
                 return
-            try:
-                self.segments = listing.segments(connection, self.folder)
-            except FileNotFoundError as error:  # a writer may just have merged it away
-                connection.execute("ROLLBACK")
-                missing = Path(error.filename).name
-            else:
-                self.documents, self._connection = listing.documents(connection), connection
-                return
-        connection.close()
-        raise StoreError(f"{missing} is missing from {self.folder}. Run `danseo check --repair`.")
+
+    def renew(self) -> bool:
+        """Move to a new transaction, which needs less of the log, unless there has been a commit since."""
+        with suppress(sqlite3.Error), ExitStack() as stack:
+            connection = stack.enter_context(closing(database.begin_reading(self.folder)))
+            if self._connection and seals.read(connection) == self.seals:
+                with self._lock:
+                    self._connection.close()
+                    self._connection = connection
+                stack.pop_all()
+                return True
+        return False
 
     def __del__(self) -> None:
         if self._connection:
@@ -55,15 +73,27 @@ class Snapshot:
             return self._connection.execute(query, parameters).fetchall()
 
     def ledger(self, table: Ledger) -> dict[str, bytes]:
-        return dict(self.select(f"SELECT * FROM {table}"))
+        if not self._connection:
+            return {}
+        with self._lock, database.explained(self.folder):
+            return dict(seals.rows(self._connection, self.folder, table))
 
     def read(self, column: Literal["body", "mentions"], passages: list[int]) -> list[bytes]:
         found: dict[int, bytes] = {}
         for at in range(0, len(passages), _BATCH):
             batch = passages[at : at + _BATCH]
-            query = f"SELECT id, {column} FROM passages WHERE id IN ({','.join('?' * len(batch))})"
-            found.update(self.select(query, batch))
+            marks = ",".join("?" * len(batch))
+            query = f"SELECT id, checksum, mentions, body FROM passages WHERE id IN ({marks})"
+            for number, expected, mentions, body in self.select(query, batch):
+                if database.checksum(mentions, body) != expected:
+                    raise self._damaged(number)
+                found[number] = body if column == "body" else mentions
         try:
             return [found[passage] for passage in passages]
         except KeyError:
-            raise StoreError(f"the index at {self.folder} is damaged. Run `danseo check --repair`.") from None
+            raise StoreError(f"the index at {self.folder} is damaged. Run `danseo check`.") from None
+
+    def _damaged(self, passage: int) -> StoreError:
+        assert self._connection
+        with self._lock, database.explained(self.folder):
+            return StoreError(listing.damaged_text(self._connection, passage))

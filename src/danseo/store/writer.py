@@ -5,7 +5,6 @@ has stopped naming them. So SQLite's commit is the commit of the whole index.
 """
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,11 +17,14 @@ from msgspec import msgpack
 from danseo.errors import StoreError
 from danseo.model import Document, Passage
 from danseo.settings import Settings
-from danseo.store import listing, segment
+from danseo.store import commits, listing, seals, segment
 from danseo.store.base import Ledger, add_again
 from danseo.store.building import Builder
+from danseo.store.check import text_faults
 from danseo.store.counting import Vocabulary
-from danseo.store.database import checksum
+from danseo.store.database import checksum, is_written
+from danseo.store.durable import sync_folder
+from danseo.store.keys import tokens
 from danseo.store.merging import MOST_ENTRIES, MOST_ROWS, merges
 from danseo.store.prepare import Prepared
 from danseo.store.rows import MOST_TERMS, Rows, merge
@@ -37,8 +39,19 @@ class Writer:
         self._builders: dict[_Shelf, Builder] = {}
         self._rows = self._written = 0
         self._removed: list[int] = []
-        used = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'passages'").fetchone()
-        self._next = used[0] + 1 if used else 1
+        self._seals = seals.read(connection)
+        self.made = self._seals.get("commits", 0)
+        """How many commits there have been."""
+        self.purging = False
+        # The commit seals the tables anew, which must not make earlier damage look right.
+        for table in ("schema", "roots", "files", "documents"):
+            seals.rows(connection, folder, table)
+        self._first = self._next = dict(seals.rows(connection, folder, "numbers")).get("passages", 0) + 1
+        self._damage: StoreError | None = None
+        try:
+            seals.rows(connection, folder, "segments")
+        except StoreError as error:  # unless this is the write that rebuilds them
+            self._damage = error
 
     def ledger(self, table: Ledger) -> dict[str, bytes]:
         return dict(self._connection.execute(f"SELECT * FROM {table}"))
@@ -85,8 +98,8 @@ class Writer:
 
     def remove_passages(self, numbers: Iterable[int]) -> None:
         for number in numbers:
-            self._removed.append(number)
-            self._connection.execute("DELETE FROM passages WHERE id = ?", (number,))
+            if self._connection.execute("DELETE FROM passages WHERE id = ?", (number,)).rowcount:
+                self._removed.append(number)
             self._connection.execute(
                 "DELETE FROM documents WHERE first = (SELECT max(first) FROM documents WHERE first <= ?)"
                 " AND NOT EXISTS (SELECT 1 FROM passages WHERE id BETWEEN first AND last)",
@@ -94,10 +107,16 @@ class Writer:
             )
 
     def leave_no_trace(self) -> None:
-        self._connection.execute("PRAGMA secure_delete = ON")
+        self.purging = True
 
     def rebuild(self) -> None:
+        for fault in text_faults(self._connection, self._folder):
+            raise StoreError(fault)
+        for path in (keys := tokens(self._folder)).damaged():
+            keys.delete(path.stem)
+        self._damage = None
         self._connection.execute("DELETE FROM segments")
+        self._written += 1  # so that even an empty index is committed anew
         self._add_again("TRUE")
 
     def has_statutes(self) -> bool:
@@ -110,35 +129,48 @@ class Writer:
     def documents(self, path: str) -> list[Document]:
         """What is stored of a file."""
         documents = []
-        query = "SELECT first, last, header, checksum FROM documents WHERE path = ? ORDER BY first"
-        for first, last, header, expected in self._connection.execute(query, (path,)).fetchall():
+        query = "SELECT first, last, header FROM documents WHERE path = ? ORDER BY first"
+        for first, last, header in self._connection.execute(query, (path,)).fetchall():
             rows = self._connection.execute(
                 "SELECT checksum, mentions, body FROM passages WHERE id BETWEEN ? AND ?", (first, last)
             ).fetchall()
-            if checksum(header) != expected or any(checksum(*row[1:]) != row[0] for row in rows):
-                raise StoreError(f"the stored text of {path or 'the added records'} is damaged: index afresh")
+            if any(checksum(*row[1:]) != row[0] for row in rows):
+                raise StoreError(listing.damaged_text(self._connection, first))
             documents.append(msgpack.decode(header, type=Document))
             documents[-1].passages = [msgpack.decode(row[2], type=Passage) for row in rows]
         return documents
 
     def commit(self) -> None:
+        if self._damage:
+            raise self._damage
         if self.has_statutes():
             self._add_again("kind = 'records' AND linked = 0")
-        if self._builders or self._removed or self._written:
+        if self._builders or self._removed or self._written or self.purging:
             self._flush()
             self._tidy_segments()
-            _sync_folder(self._folder)
-        self._connection.execute("COMMIT")
+            sync_folder(self._folder)
+        elif (self.made or self._first > 1) and not self._connection.total_changes:
+            return  # a watched folder is synced twice a second
+        if not self.made:
+            with suppress(PermissionError):
+                sync_folder(self._folder.parent)
+        total = self._seals.get("passages", 0) + sum(range(self._first, self._next)) - sum(self._removed)
+        seals.write(self._connection, self.made + 1, total)
+        with commits.busy(self._folder, self.made, self.made + 1):
+            self._connection.execute("COMMIT")
+            self.made += 1
 
     def sweep(self) -> None:
         """Delete the segments that are not named: merged away, or left by a write that did not commit."""
-        named = {name for (name,) in self._connection.execute("SELECT name FROM segments")}
-        for path in self._folder.glob("[0-9a-f]" * 32 + segment.SUFFIX):
-            if path.name not in named:
-                with suppress(
-                    OSError
-                ):  # Windows keeps a file that a reader has mapped; a later sweep gets it
-                    path.unlink()
+        named = []
+        if is_written(self._connection, self._folder):
+            named = [Path(row[0]).stem for row in seals.rows(self._connection, self._folder, "segments")]
+        for suffix in (segment.SUFFIX, segment.VERIFIED):
+            for path in self._folder.glob("[0-9a-f]" * 32 + suffix):
+                if path.stem not in named:
+                    # Windows keeps a file that a reader has mapped. A later sweep gets it.
+                    with suppress(OSError):
+                        path.unlink()
 
     def _is_full(self) -> bool:
         entries = sum(builder.entries for builder in self._builders.values())
@@ -162,28 +194,19 @@ class Writer:
         )
 
     def _tidy_segments(self) -> None:
-        segments, removed = (
-            listing.segments(self._connection, self._folder),
-            np.array(self._removed, np.int64),
-        )
+        rows = self._connection.execute(seals.TABLES["segments"]).fetchall()
+        segments = listing.segments(rows, self._folder)
+        removed = np.array(self._removed, np.int64)
         for listed in segments:
             if (gone := np.isin(listed.segment.postings.passages, removed)).any():
                 listed.live[gone] = False
                 dead = np.flatnonzero(~listed.live).astype("<i4").tobytes()
                 self._connection.execute("UPDATE segments SET dead = ? WHERE name = ?", (dead, listed.name))
-        for group in merges(segments):
+        for group in merges(segments, self.purging):
+            for listed in group:
+                listed.segment.verify()  # or damage would be copied, under a checksum that is right
             if parts := [listed.segment.rows().keep(listed.live) for listed in group if listed.live.any()]:
                 self._write((group[0].readers, group[0].aside), merge(parts))
             self._connection.executemany(
                 "DELETE FROM segments WHERE name = ?", [(each.name,) for each in group]
             )
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new file's name is only safe once its folder is synced. Windows has no such call, and needs none."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
