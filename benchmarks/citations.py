@@ -1,16 +1,12 @@
-"""Precision and recall of the citation resolver against law.go.kr's own hyperlinks.
+"""Precision and recall of the citation resolver against law.go.kr's own hyperlinks."""
 
-python benchmarks/citations.py BOOK official-links.tsv.gz [--disagreements N] [--time]
-"""
-
-import argparse
 import csv
 import gzip
 import random
 import time
 from collections import defaultdict
-from pathlib import Path
 
+from benchmarks.workspace import Workspace
 from danseo.citations import MemoryCatalog, find, resolve
 from danseo.readers import read
 
@@ -68,18 +64,16 @@ def time_find(documents):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("book", type=Path, help="the unpacked statute book")
-    parser.add_argument("links", type=Path)
+    parser = Workspace.parser(__doc__)
     parser.add_argument("--disagreements", type=int, default=0, metavar="N", help="print a sample of N")
     parser.add_argument("--time", action="store_true", help="only time `find` over the book")
     options = parser.parse_args()
-    files = sorted(options.book.rglob("*.md"))
+    files = sorted(Workspace(options.data, options.work).book().rglob("*.md"))
     documents = [document for file in files for document in read(file.read_bytes(), str(file)).documents]
     if options.time:
         time_find(documents)
     else:
-        report(documents, official_links(options.links), options.disagreements)
+        report(documents, official_links(options.data / "official-links.tsv.gz"), options.disagreements)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,9 @@
-"""Times the readers: each real file, a PDF against bare text extraction, and growth with size.
+"""Times the readers: each real file, a PDF against bare text extraction, and growth with size."""
 
-python benchmarks/reading.py ../shared/data [--book UNPACKED_BOOK]
-"""
-
-import argparse
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -16,8 +12,19 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import olefile
 import pypdfium2
 
+from benchmarks.table import print_table
+from benchmarks.workspace import Workspace
+from danseo.citations import MemoryCatalog, find, resolve
 from danseo.errors import UnreadableError
 from danseo.readers import hwp5, read
+
+VERSIONS = (
+    [f"safety/rule-450/*.{suffix}" for suffix in ("md", "json", "pdf", "doc", "txt")],
+    ["safety/rule-454/*.md", "safety/rule-454/*.pdf"],
+    ["formats/근로*.hwp", "formats/근로*.hwpx"],
+    ["formats/전기*.json", "formats/전기*.xml", "formats/전기*full.html", "formats/전기*body.html"],
+)
+EDITORIAL = re.compile(r"<[^<>]*\d{4}[^<>]*>|^\[.*", re.M)
 
 
 def best_of(repeats: int, work: Callable[[], object]) -> float:
@@ -133,13 +140,39 @@ def whole_book(folder: Path) -> None:
     print(f"as JSON Lines ({len(lines) >> 20} MB): {best_of(2, partial(read, lines, 'a.jsonl')):.2f} s")
 
 
+def live_articles(path: Path) -> dict[str, tuple[object, ...]]:
+    """Each one's title, edges and text. An annex's status is left aside: few formats hold annexes."""
+    [statute] = read(path.read_bytes(), path.name).documents
+    catalog, found = MemoryCatalog([statute]), {}
+    for passage, mentions in zip(statute.passages, find(statute), strict=True):
+        if passage.kind == "article" and not passage.repealed:
+            edges = [edge for mention in mentions for edge in resolve(mention, passage, catalog)]
+            facts = [(e.target, e.kind, e.kind == "annex" or e.status, e.paragraph, e.item) for e in edges]
+            found[passage.id] = passage.title, facts, "".join(EDITORIAL.sub("", passage.text).split())
+    return found
+
+
+def agreement(data: Path) -> Iterator[list[str]]:
+    for key, *others in VERSIONS:
+        wanted = live_articles(next(data.glob(key)))
+        for other in others:
+            got = live_articles(next(data.glob(other)))
+            same = (sum(id_ in got and got[id_][n] == wanted[id_][n] for id_ in wanted) for n in range(3))
+            yield [f"`{other}`", f"`{key}`", str(len(wanted)), *(f"{n / len(wanted):.1%}" for n in same)]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--book", type=Path, help="time only the unpacked statute book")
+    parser = Workspace.parser(__doc__)
+    parser.add_argument("--book", action="store_true", help="time only the statute book")
+    parser.add_argument("--agreement", action="store_true", help="only compare the formats of one version")
     arguments = parser.parse_args()
     if arguments.book:
-        whole_book(arguments.book)
+        whole_book(Workspace(arguments.data, arguments.work).book())
+        return
+    if arguments.agreement:
+        print_table(
+            ("File", "Against", "Live articles", "Id and title", "Edges", "Text"), agreement(arguments.data)
+        )
         return
     each_file(arguments.data)
     against_pdfium(arguments.data)

@@ -15,8 +15,8 @@ aliases: [환경 설정]
 {BODY}
 ## 짧은 절
 끝.
-# 운영
-## 백업
+# 운영 {{ #operations }}
+## 백업 {{#back-up}}
 {BODY}
 """
 
@@ -61,6 +61,7 @@ def linked(statute):
         ('[설치](../setup.md#set-up-macos "도움말")', ["notes/setup.md#Set up (macOS)"]),
         ("[일지](../점검%20일지.md) [일지](<../점검 일지.md>)", ["notes/점검 일지.md#top"] * 2),
         ("[설치][1]\n\n[1]: ../setup.md", ["notes/setup.md#준비"]),
+        ("[가](../setup.md#back-up) [나](../setup.md#operations)", ["notes/setup.md#백업"] * 2),
         ("[설치](setup.md)", ["notes/team/setup.md missing"]),
         ("[[근로기준법#제3조]]와 근기법 4조", ["근로기준법:제3조", "근로기준법:제4조"]),
         ("[웹](https://example.com/a.md) ![그림](a.png) ![[a.png]] `[[setup]]`", []),

@@ -32,16 +32,41 @@ def test_other_laws_articles_are_not_the_rules_own(rule, edges):
     assert found == own | {("전파법:제2조", "external"), ("개인정보보호법:제2조", "external")}
 
 
-def test_the_pdf_gives_the_edges_of_the_markdown(data, rule, family, edges):
-    pdf = document(next((data / "safety/rule-454").glob("*.pdf")))
-    printed = {passage.id for passage in pdf.passages}  # The PDF leaves out all addenda but the last.
+@pytest.mark.parametrize(
+    ("one", "other", "differing"),
+    [
+        ("safety/rule-454/*.md", "safety/rule-454/*.pdf", set()),
+        ("safety/rule-450/*.md", "safety/rule-450/*.json", set()),
+        # The prints of rule 450 show these two articles as a later rule amended them.
+        ("safety/rule-450/*.md", "safety/rule-450/*.pdf", {"제619조의2", "제641조"}),
+        ("safety/rule-450/*.pdf", "safety/rule-450/*.doc", set()),
+        ("safety/rule-450/*.pdf", "safety/rule-450/*.txt", set()),
+        ("formats/근로*.hwp", "formats/근로*.hwpx", set()),
+        ("formats/전기*.json", "formats/전기*.xml", set()),
+        ("formats/전기*.json", "formats/전기*full.html", set()),
+        ("formats/전기*.json", "formats/전기*body.html", set()),
+    ],
+)
+def test_one_version_gives_the_same_edges_in_every_format(data, family, edges, one, other, differing):
+    first, second = (document(next(data.glob(pattern))) for pattern in (one, other))
+    shared = {p.id for p in first.passages} & {p.id for p in second.passages}  # Prints leave out addenda.
 
     def facts(source):
-        found = [edge for edge in edges(source, *family) if edge.source in printed]
-        return Counter((e.source, e.target, e.kind, e.status, e.paragraph, e.item) for e in found)
+        # An annex is `resolved` only by a file that holds its text.
+        return Counter(
+            (e.source, e.target, e.kind, e.kind == "annex" or e.status, e.paragraph, e.item)
+            for e in edges(source, *family)
+            if e.source in shared
+        )
 
-    assert len(facts(pdf)) > 500
-    assert facts(pdf) == facts(rule)
+    left, right = facts(first), facts(second)
+    assert len(left) > 200
+    assert {fact[0].partition(":")[2] for fact in (left - right) + (right - left)} == differing
+
+
+def test_a_history_note_that_lost_its_end_cites_nothing(statute, edges):
+    text = "제2조에 따른다.\n[제3조에서 이동, 종전 제1조는 삭제\n[종전 제1조는 제4조로 이동"
+    assert [edge.target for edge in edges(statute("갑법", {"제1조": text}))] == ["갑법:제2조"]
 
 
 def test_order_of_indexing_does_not_matter(rule, family, edges):

@@ -135,6 +135,24 @@ def test_an_hwp_tab_leaves_no_stray_hanja():
     assert from_streams(b"", [hwp_paragraph(f"폭{tab}30{tab}mm\r")]).texts == ["폭 30 mm"]
 
 
+def test_hwp_tracked_deletions_go_and_insertions_stay():
+    def ranges(*spans):
+        return record(
+            70, 1, b"".join(struct.pack("<3I", start, end, kind << 24 | 1) for start, end, kind in spans)
+        )
+
+    section = hwp_paragraph("보존 35년\r") + ranges((4, 5, 16), (3, 4, 17))
+    section += hwp_paragraph("지운 문단\r") + ranges((0, 6, 17))
+    assert from_streams(b"", [section]).texts == ["보존 5년"]
+
+
+@pytest.mark.parametrize("title", ["제8조제3호에 따른 원료", "각 호의 기준", "e나라도움 서식"])
+def test_an_annex_of_the_api_may_have_a_title_that_starts_like_a_sentence(title):
+    annex = {"별표번호": "0005", "별표제목": title, "별표내용": "1. 농약"}
+    law = {"기본정보": {"법령명_한글": "부표법"}, "조문내용": "제1조(목적) 가.", "별표": {"별표단위": annex}}
+    assert texts(json.dumps(law), "a.json") == {"제1조": "가.", "별표5": "1. 농약"}
+
+
 def test_rtf_escapes_pictures_and_deletions():
     body = r"{\header 머리말\par}{\pict\bin3 }}}}\'ba\'b8\'c1\'b8 {\deleted 3}5\u-20156\'3f"
     body += r" \u-10179?\u-8704?\par"

@@ -30,6 +30,10 @@ def letters(text):
     return re.sub(r"[\W_ㆍ]", "", NOTES.sub("", text))
 
 
+def signs(text):
+    return "".join(NOTES.sub("", text).replace("·", "ㆍ").split())
+
+
 @pytest.mark.parametrize(
     ("one", "other", "differing"),
     [
@@ -54,7 +58,7 @@ def test_one_version_reads_the_same_in_every_format(data, one, other, differing)
     assert list(left) == list(right)
 
     def gist(p):
-        return p.title, p.repealed, letters(p.text), letters(" ".join(p.path))
+        return p.title, p.repealed, signs(p.text), letters(" ".join(p.path))
 
     assert {local for local in left if gist(left[local]) != gist(right[local])} == differing
 
@@ -86,6 +90,7 @@ def test_annexes_of_the_api_are_passages(data):
         ("*산업재해조사표.hwp", "산업안전보건법시행규칙:별지제30호서식", "| 사업자등록번호 |"),
         ("*상업지역*.hwp", "성남시도시계획조례:별표1", "| 20 미만 | 1000% 이하 | 800% 이하 | 600% 이하 |"),
         ("건축법*.hwp", "건축법시행령:별표1", "\n가. 단독주택\n"),
+        ("중대*.json", "중대재해처벌등에관한법률시행령:별표5", "농약"),
         ("성남시*.doc", "성남시도시계획조례:부칙2025-03-10제4203호", "공포한 날부터"),
         ("소득세법*.docx", "소득세법:제1조의2", "거주자"),
         ("*표준취업규칙*", "표준취업규칙:제1조", "목적을 규정할 필요"),

@@ -256,3 +256,15 @@ def test_ids_and_dates():
     spellings = ["2025. 3. 1.", "2025.03.01", "2025년 3월 1일", "2025/3/1", "20250301", "Mar. 1, 2025"]
     assert set(map(iso_date, spellings)) == {"2025-03-01"}
     assert iso_date("2025. 13. 1.") is None
+
+
+def test_an_annex_title_may_start_with_an_article():
+    assert mark("[별표 5] 제8조제3호에 따른 원료").label == "별표5"
+    assert mark("[별표 5] 제3호에 따른 원료") is None
+
+
+def test_only_official_statutes_have_their_quotation_marks_straightened():
+    body = "제1조(목적) “부표”란 ‘뜨는 표지’를 말한다."
+    stamp = "[시행 2024. 1. 2.] [법률 제7호, 2024. 1. 2., 제정]"
+    assert texts(f"부표법\n{stamp}\n{body}")["제1조"] == "\"부표\"란 '뜨는 표지'를 말한다."
+    assert texts(f"부표규정\n{body}")["제1조"] == "“부표”란 ‘뜨는 표지’를 말한다."

@@ -22,10 +22,12 @@ def mark_fillers(mentions: list[Mention], text: str, laws: Laws) -> None:
     parenthesis only refer to the parent law.
     """
     seen = set()
+    line = searched = 0
     for mention in mentions:
         if mention.law not in laws.parents or mention.unit[0] != "제" or mention.unsure or mention.last:
             continue
-        line = text.rfind("\n", 0, mention.start) + 1
+        line = text.rfind("\n", searched, mention.start) + 1 or line
+        searched = max(searched, mention.start)
         near = max(line, mention.start - 500)
         aside = text.count("(", near, mention.start) > text.count(")", near, mention.start)
         cited = mention.law, mention.unit, mention.paragraph

@@ -13,9 +13,11 @@ from danseo.citations.scan import Scanner
 from danseo.model import Document, Passage
 from danseo.structure.ids import prefix
 
+# Stripping a web page's tags leaves `[제5조에서 이동 <2020. 1. 1.>]` without its end.
 _HISTORY = re.compile(
     r"\[(?:제\d+조(?:의\d+)?(?:에서|[은는]) |종전의? 제|법률 제|대통령령 제|\d{4}|단순위헌"
-    r"|헌법불합치|한정위헌)[^\[\]\n]{0,600}+\]|\[시행일[^\[\]\n]{0,200}+\][^\n]*+"
+    r"|헌법불합치|한정위헌)[^\[\]\n]{0,600}+(?:\]|(?<=이동|삭제)$)|\[시행일[^\[\]\n]{0,200}+\][^\n]*+",
+    re.MULTILINE,
 )
 _OMITTED = re.compile(r"제\d+조(?:의\d+)?(?: ?(?:부터|내지|및) ?제\d+조(?:의\d+)?)?(?:까지)? ?생략")
 _AMENDMENT = re.compile(r"(?:일부를|중) ?다음과 ?같이 ?개정한다")
@@ -24,6 +26,7 @@ _NUMBERING = re.compile(
     r"(?:(?:법률|\S{0,20}령) ?제\d+호 ?)?"
 )
 _AMENDED_BY = re.compile(r"부칙 ?\((.+)\)")
+_LONGEST_OPENING = 500  # Each mention under it repeats the title that it gives.
 _CITES = re.compile(r"\d\s?조|별[표지]")
 
 
@@ -97,7 +100,7 @@ def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner,
     blocks = [(0, 0, "")]  # where the opening line starts, where the changes start, the law's title
     for opening in _AMENDMENT.finditer(text):
         after = blocks[-1][1]
-        line = max(text.rfind("\n", after, opening.start()) + 1, after)
+        line = max(text.rfind("\n", after, opening.start()) + 1, after, opening.start() - _LONGEST_OPENING)
         numbering = _NUMBERING.match(text, line, opening.start())
         assert numbering
         blocks.append((line, opening.end(), text[numbering.end() : opening.start()]))

@@ -63,8 +63,12 @@ class Laws:
         act = SUBORDINATE.sub("", own)
         self._aliases = {"법": act} if act and act != own else {}
         self._declared: set[str] = set()
-        self._scoped: dict[tuple[str, str], list[tuple[range, str]]] = {}  # By alias and text.
-        for text in texts:
+        self._scoped: dict[tuple[str, int], list[tuple[range, str]]] = {}  # By alias and text.
+        self._texts = list(
+            texts
+        )  # Known by identity: comparing equal texts would take their length each time.
+        for text in self._texts:
+            self._ends: dict[str, int] = {}  # Where each kind of scope was last found to end.
             for declared in _ALIAS.finditer(text):
                 self._declare(text, declared)
         if act != own and "법" in self._aliases:
@@ -82,17 +86,24 @@ class Laws:
             law = implied  # The title says where an unbracketed name starts.
         if scope.endswith(("조에서", *_SCOPE_ENDS)) or alias in self._declared:
             # `이하 이 호에서 "법"이라 한다`
-            end = _SCOPE_ENDS[scope].search(text, declared.end()) if scope in _SCOPE_ENDS else None
-            reach = range(declared.end(), end.start() if end else len(text))
-            self._scoped.setdefault((alias, text), []).append((reach, law))
+            reach = range(declared.end(), self._scope_end(scope, text, declared.end()))
+            self._scoped.setdefault((alias, id(text)), []).append((reach, law))
             self._aliases.setdefault(alias, law)
         else:
             self._declared.add(alias)
             self._aliases[alias] = law
 
+    def _scope_end(self, scope: str, text: str, at: int) -> int:
+        if scope not in _SCOPE_ENDS:
+            return len(text)
+        if self._ends.get(scope, -1) < at:
+            end = _SCOPE_ENDS[scope].search(text, at)
+            self._ends[scope] = end.start() if end else len(text)
+        return self._ends[scope]
+
     def _alias(self, alias: str, text: str, at: int) -> str:
         if self._scoped:
-            for reach, law in self._scoped.get((alias, text), [])[:-_MOST_SCOPES:-1]:
+            for reach, law in self._scoped.get((alias, id(text)), [])[:-_MOST_SCOPES:-1]:
                 if at in reach:
                     return law
         return self._aliases[alias]

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-import unicodedata
 from urllib.parse import unquote
 
 from danseo.citations.mention import OWN, ROOT, Mention
 from danseo.model import Passage
+from danseo.structure.lines import nfc
+from danseo.structure.sections import ANCHORS
 
 _FENCE = re.compile(r"^[ \t>]{0,12}(`{3,}+(?!.*`)|~{3,}+)(.*)$", re.MULTILINE)
 _LINK = re.compile(
@@ -47,7 +48,7 @@ def find_links(text: str, note: str) -> list[Mention]:
         if link["ticks"]:
             continue
         written = (link["wiki"] or link["angled"] or link["inline"] or link["defined"]).strip().rstrip("\\")
-        written = unicodedata.normalize("NFC", written if link["wiki"] else unquote(written))
+        written = nfc(written if link["wiki"] else unquote(written))
         name, _, heading = written.partition("#")
         if not link["wiki"] and name:
             if _ELSEWHERE.match(name) or not _NOTE.search(name):
@@ -76,9 +77,13 @@ def anchors(heading: str) -> list[str]:
 
 
 def anchors_within(passage: Passage) -> list[str]:
-    """The slugs of the headings above a passage and inside it."""
+    """The slugs of the headings above a passage and inside it, and of the ids that they give themselves."""
     inside = [atx or setext for atx, setext in _HEADING.findall(without_code(passage.text))]
-    return [anchor for heading in (*passage.path, passage.title, *inside) for anchor in anchors(heading)]
+    given = passage.fields.get(ANCHORS)
+    own = map(str, given) if isinstance(given, list) else ()
+    return [
+        anchor for heading in (*passage.path, passage.title, *inside, *own) for anchor in anchors(heading)
+    ]
 
 
 def slug(heading: str) -> str:

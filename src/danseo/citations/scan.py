@@ -158,7 +158,7 @@ class Scanner:
                 self._mentions.append(Mention(at, at + 3, OWN, earlier[0], last=earlier[-1]))
                 return Mention(at, at, OWN, "")
             return Mention(at, at, OWN, earlier[0]) if earlier else None
-        if not previous or ("항" in written[:4] and "항" in self._text[self._previous_end : at]):
+        if not previous or ("항" in written[:4] and self._text.rfind("항", self._previous_end, at) >= 0):
             return None  # It is about a paragraph of the article that it stands in.
         unit = previous.last or previous.unit
         head = Mention(at, at, previous.law, unit, previous.paragraph)

@@ -23,7 +23,12 @@ _HTML = (".html", ".htm", ".xhtml")
 _BINARY = (".pdf", ".hwp", ".hwpx", ".hml", ".doc", ".docx", ".rtf")
 SUFFIXES = frozenset((*_MARKDOWN, *_JSON, *_DELIMITED, *_HTML, *_BINARY, ".txt", ".xml"))
 """What a folder walk picks up."""
+HEAD_BYTES = 1024
 
+_BINARY_SIGNS = re.compile(
+    rb"[\xef\xbb\xbf\r\n\t \0]*+(?P<pdf>%PDF-)|(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)"
+    rb"|(?s:.{0,3})(?P<rtf>\{\\rtf)|HWP Document File V"
+)
 _OPENS_JSON = re.compile(r'\{\s{0,200}"|\[\s{0,200}\{\s{0,200}"')
 _FIRST_TAG = re.compile(r"<(!doctype html|\w{1,40})[\s>/]", re.I)
 _HTML_ROOTS = ("!doctype html", "html", "head", "body")
@@ -43,28 +48,34 @@ def read(data: bytes, name: str) -> Reading:
             with suppress(UnreadableError):  # they may be lines in CP949 under a first one in ASCII
                 return records.read_json_lines(decode(data).encode(), name)
         return reading
-    return _read_binary(data, name) or _read_text(decode(data) if data else "", name)
+    binary = _BINARY_SIGNS.match(data, 0, HEAD_BYTES)
+    reading = _read_binary(data, name, binary) if binary else _read_text(decode(data) if data else "", name)
+    limits.check_repeated(reading.documents)
+    return reading
 
 
-def _read_binary(data: bytes, name: str) -> Reading | None:
-    if data[:1024].lstrip(b"\xef\xbb\xbf\r\n\t \0").startswith(b"%PDF-"):
+def is_binary(head: bytes) -> bool:
+    """Whether a file that starts with these HEAD_BYTES is a PDF or a word processor's, whatever its name."""
+    return bool(_BINARY_SIGNS.match(head))
+
+
+def _read_binary(data: bytes, name: str, sign: re.Match[bytes]) -> Reading:
+    if sign["pdf"]:
         from danseo.readers.pdf import read_pdf
 
         lines, problems = read_pdf(data)
         return Reading(_cut(lines, name).documents, problems)
-    if data.startswith(b"PK\x03\x04"):
+    if sign["zip"]:
         return _cut(_read_package(data), name)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if sign["ole"]:
         from danseo.readers.hwp5 import read_hwp5
 
         return _cut(read_hwp5(data), name)
-    if (start := data.find(b"{\\rtf", 0, 8)) >= 0:
+    if sign["rtf"]:
         from danseo.readers.rtf import read_rtf
 
-        return _cut(read_rtf(data[start:]), name)
-    if data.startswith(b"HWP Document File V"):
-        raise UnreadableError("it is an HWP 3 file, which is not read; save it again from Hangul")
-    return None
+        return _cut(read_rtf(data[sign.start("rtf") :]), name)
+    raise UnreadableError("it is an HWP 3 file, which is not read; save it again from Hangul")
 
 
 def _read_package(data: bytes) -> Lines:

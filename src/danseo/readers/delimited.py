@@ -9,7 +9,7 @@ from itertools import islice
 
 from danseo.errors import InputError, UnreadableError
 from danseo.model import Reading
-from danseo.readers.limits import FILE_BYTES
+from danseo.readers.limits import FILE_BYTES, NAME_CHARACTERS, check_name
 from danseo.readers.records import Batch
 from danseo.structure.lines import row, tidy
 
@@ -33,17 +33,21 @@ def read_delimited(text: str, name: str) -> Reading:
     delimiter, header_line = _layout(text[:200_000])
     batch = Batch(name)
     header: list[str] = []
+    roles: list[str | None] = []
+    needed: dict[str, int] = {}
     count = 0
     for line, cells in _rows(text, delimiter):
         if isinstance(cells, str):
             batch.skip(f"line {line}", cells)
         elif line == header_line:
             header = [tidy(cell) for cell in cells]
-            _check_unique(header)
+            _check_header(header)
+            roles = list(map(_role, header))
+            needed = {role: roles.index(role) for role in ("readers", "text") if role in roles}
         elif line > header_line and [tidy(cell) for cell in cells[: len(header)]] != (header or None):
             count += 1
             try:
-                batch.add(_record(header, cells, f"{name}#{count}"), line)
+                batch.add(_record(header, roles, needed, cells, f"{name}#{count}"), line)
             except InputError as error:
                 batch.skip(f"line {line}", str(error))
     return batch.reading()
@@ -92,28 +96,32 @@ def _layout(sample: str) -> tuple[str, int]:
                 (-line, cells) for line, cells in rows if sum(map(bool, cells)) >= min(2, widest)
             )
             named = sum(map(bool, map(_role, cells)))
-        is_header = named or (width > 1 and len(rows) > 1 and not any(map(_NUMBER.fullmatch, cells)))
+        values = any(_NUMBER.fullmatch(cell) or len(cell) > NAME_CHARACTERS for cell in cells)
+        is_header = named or (width > 1 and len(rows) > 1 and not values)
         candidates.append(((named, width > 1, agreeing), delimiter, -line if is_header else 0))
     if not candidates:
         raise UnreadableError("it has no rows that can be read (is a quote unpaired?)")
     return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 
-def _check_unique(header: list[str]) -> None:
+def _check_header(header: list[str]) -> None:
     for column, uses in Counter(filter(None, header)).items():
+        check_name(column)
         if uses > 1 and _role(column):
             raise UnreadableError(f"the header has the column {column!r} twice")
 
 
-def _record(header: list[str], cells: list[str], fallback_id: str) -> dict[str, object]:
+def _record(
+    header: list[str], roles: list[str | None], needed: dict[str, int], cells: list[str], fallback_id: str
+) -> dict[str, object]:
+    """`needed` gives the positions of the cells that a row may not end before."""
     if not header:
         return {"id": fallback_id, "text": row(cells)}
     if any(map(str.strip, cells[len(header) :])):
         raise InputError(
             f"{len(cells)} cells under {len(header)} columns; put quotes round text that holds the delimiter"
         )
-    roles = list(map(_role, header))
-    if missing := {"readers", "text"}.intersection(roles[len(cells) :]):
+    if missing := [role for role, position in needed.items() if position >= len(cells)]:
         raise InputError(f"the row ends before its `{min(missing)}` cell")
     record: dict[str, object] = {}
     metadata: dict[str, str] = {}

@@ -103,10 +103,11 @@ class _Word:
 
     def _paragraph(self, paragraph: Element, flow: Flow, depth: int) -> None:
         attached = []
-        while (box := next(paragraph.iter("{*}txbxContent"), None)) is not None:
-            holder = etree.Element("box")
-            holder.append(box)  # takes it out of the paragraph
-            attached.append(holder)
+        for box in list(paragraph.iter("{*}txbxContent")):
+            if paragraph in box.iterancestors():  # a box inside another has left with it
+                holder = etree.Element("box")
+                holder.append(box)  # takes it out of the paragraph
+                attached.append(holder)
         parts = []
         for inline in paragraph.iter(*_INLINE):
             if inline.text:

@@ -42,9 +42,7 @@ class _Shape(Struct):
 def read_hwpx(package: Package) -> Lines:
     if next(package.part("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
         raise UnreadableError("it is encrypted; save a copy without the password or distribution lock")
-    sections = sorted(
-        (int(found[1]), found[0]) for found in map(_SECTION.fullmatch, set(package.names)) if found
-    )
+    sections = sorted((int(found[1]), found[0]) for found in map(_SECTION.fullmatch, package.names) if found)
     flow, hangul = Flow(), _Hangul(package.part("Contents/header.xml"))
     for _, name in sections:
         hangul.blocks(package.part(name), flow, 0)

@@ -17,7 +17,7 @@ _BLOCKS = frozenset([
     "pre", "section", "summary", "td", "th", "tr", "ul",
 ])  # fmt: skip
 # law.go.kr keeps the statute in #contentBody, under a row of icons.
-_CONTENT = "//*[@id='contentBody'] | //main"
+_CONTENT = "/descendant::*[@id='contentBody' or self::main]"
 _ICONS = "//ul[@class='cont_icon' or starts-with(@class, 'lawico')]"
 
 
@@ -77,7 +77,10 @@ class _Walk:
 
     def _table(self, table: Element, depth: int) -> None:
         rows = []
-        for row in table.xpath("tr | thead/tr | tbody/tr | tfoot/tr | form/tr"):
+        parts = table.iterchildren("tr", "thead", "tbody", "tfoot", "form")
+        for row in [
+            row for part in parts for row in ([part] if part.tag == "tr" else part.iterchildren("tr"))
+        ]:
             cells = list(row.iterchildren("td", "th"))
             rows.append([_cell(cell, depth + 2) for cell in cells])
             for cell in cells:

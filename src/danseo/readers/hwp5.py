@@ -16,11 +16,12 @@ from danseo.structure.lines import Lines
 from danseo.structure.tables import Cell
 
 _NUMBERING, _PARAGRAPH_SHAPE = 23, 25
-_PARAGRAPH, _TEXT, _CONTROL, _LIST, _TABLE, _EQUATION = 66, 67, 71, 72, 77, 88
+_PARAGRAPH, _TEXT, _RANGES, _CONTROL, _LIST, _TABLE, _EQUATION = 66, 67, 70, 71, 72, 77, 88
 _COMPRESSED, _PASSWORD, _DISTRIBUTION, _DRM = 1, 2, 4, 1 << 4 | 1 << 8 | 1 << 10
+_TRACKS_CHANGES, _DELETION = 1 << 14, 17
 _OUTLINE, _NUMBERED = 1, 2
 _LEFT_OUT = (b"head", b"foot", b"tcmt")
-_SECTION = re.compile(r"BodyText/Section(\d{1,6})")
+_SECTION = re.compile(r"(?:Body|View)Text/Section(\d{1,6})")
 # Most controls take eight code units: the code, six of data, and the code again.
 _CONTROLS = re.compile("([\x01-\x09\x0b\x0c\x0e-\x17]).{3,6}\\1|([\x00-\x1f])", re.S)
 _SIGNS = {"\t": " ", "\n": "\n", "\x18": "-", "\x1e": " ", "\x1f": " "}
@@ -71,7 +72,9 @@ def unpacked_streams(container: olefile.OleFileIO) -> list[bytes]:
         raise UnreadableError("it is encrypted; save a copy without the password")
     if flags & _DISTRIBUTION:
         raise UnreadableError("it is encrypted for distribution (배포용 문서); use an ordinary copy or a PDF")
-    paths = (_SECTION.fullmatch("/".join(path)) for path in container.listdir())
+    # While changes are tracked, the text is in ViewText, and BodyText is only a stand-in.
+    body = "ViewText" if flags & _TRACKS_CHANGES and container.exists("ViewText") else "BodyText"
+    paths = (_SECTION.fullmatch("/".join(path)) for path in container.listdir() if path[0] == body)
     streams, size = [], 0
     for path in ["DocInfo", *(name for _, name in sorted((int(p[1]), p[0]) for p in paths if p))]:
         stream = container.openstream(path).read()
@@ -111,6 +114,17 @@ def _records(stream: bytes) -> list[_Record]:
 def _string(data: bytes, at: int) -> tuple[str, int]:
     end = at + 2 + 2 * struct.unpack_from("<H", data, at)[0]
     return data[at + 2 : end].decode("utf-16-le", "replace"), end
+
+
+def _without_deletions(text: bytes, paragraph: _Record) -> bytes:
+    """A range is a start and an end in code units, and a tag whose top byte is its kind."""
+    ranges = b"".join(child.data for child in paragraph.children if child.tag == _RANGES)
+    kept, at = [], 0
+    for start, end, tag in sorted(struct.iter_unpack("<3I", ranges[: len(ranges) // 12 * 12])):
+        if tag >> 24 == _DELETION:
+            kept.append(text[at : 2 * start])
+            at = max(at, 2 * start, 2 * end)
+    return b"".join([*kept, text[at:]])
 
 
 def _numbering(data: bytes) -> Counter:
@@ -170,7 +184,10 @@ class _Hangul:
             )
 
         stored = b"".join(child.data for child in paragraph.children if child.tag == _TEXT)
-        text = _CONTROLS.sub(shown, stored.decode("utf-16-le", "replace"))
+        kept = _without_deletions(stored, paragraph)
+        if stored and not kept:  # it must not use up an automatic number
+            return
+        text = _CONTROLS.sub(shown, kept.decode("utf-16-le", "replace"))
         (shape,) = struct.unpack_from("<H", paragraph.data, 8)
         properties, numbering = self._shapes[shape] if shape < len(self._shapes) else (0, 0)
         kind, depth = properties >> 23 & 3, properties >> 25 & 7

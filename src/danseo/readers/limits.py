@@ -1,11 +1,16 @@
 """How much one file may ask for. Each limit is far above what real files need."""
 
 from danseo.errors import UnreadableError
+from danseo.model import Document
+from danseo.structure.pieces import PIECE_CHARS
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 1024 * MEGABYTE
 UNPACKED_BYTES = 256 * MEGABYTE
 NESTING = 200
+NAME_CHARACTERS = 1000
+REPEATED_CHARACTERS = 64_000_000
+LONG_NAME = f"the name of a field or column is over the limit of {NAME_CHARACTERS:,} characters"
 TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"
 
 
@@ -18,6 +23,28 @@ def check_size(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > UNPACKED_BYTES:
         raise UnreadableError(f"its text unpacks to over the limit of {UNPACKED_BYTES // MEGABYTE} MB")
+
+
+def check_name(name: str) -> None:
+    if len(name) > NAME_CHARACTERS:
+        raise UnreadableError(LONG_NAME)
+
+
+def check_repeated(documents: list[Document]) -> None:
+    """Titles and fields are stored with every piece of text, so long ones multiply a long file."""
+    size = 0
+    for document in documents:
+        if document.kind == "records":
+            continue
+        shared = len(document.title) + len(document.number or "") + len(document.rank or "")
+        shared += len(str(document.fields))
+        for passage in document.passages:
+            size += shared + (shared + len(passage.title)) * (len(passage.text) // PIECE_CHARS)
+        if size > REPEATED_CHARACTERS:
+            raise UnreadableError(
+                "its titles, tags and front matter, counted once for each passage, are over the limit of "
+                f"{REPEATED_CHARACTERS:,} characters; split it"
+            )
 
 
 def check_nesting(depth: int) -> None:

@@ -5,6 +5,7 @@ import re
 from danseo.errors import InputError, UnreadableError
 from danseo.model import Document, Fields
 from danseo.readers.front_matter import Value, read_front_matter, strings
+from danseo.readers.limits import check_name
 from danseo.readers.open_api import PICTURE
 from danseo.readers.records import groups
 from danseo.structure import ids
@@ -37,7 +38,9 @@ def read_markdown(text: str, name: str) -> list[Document]:
         layout = analyse(source)
         title, tags = _text(matter, "title", "제목"), layout.tags
         plain = _without_markup(source, layout.lines, layout.titles)
-        documents = statutes(plain, name, title) or [note(layout.lines, name, title, layout.titles)]
+        documents = statutes(plain, name, title) or [
+            note(layout.lines, name, title, layout.titles, layout.anchors)
+        ]
         if len(documents) == 1 and documents[0].kind == "statute":
             _take_dates(documents[0], matter)
     for document in documents:
@@ -61,6 +64,7 @@ def _readers(matter: Matter) -> list[str]:
 def _fields(matter: Matter, inline_tags: list[str]) -> Fields:
     fields: Fields = {}
     for key, value in matter.items():
+        check_name(key)
         if isinstance(value, dict):
             fields |= {f"{key}.{inner}": item for inner, item in _fields(value, []).items()}
         elif (texts := strings(value)) and key != "readers":

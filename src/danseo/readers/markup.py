@@ -47,7 +47,7 @@ class Package:
             self._archive = ZipFile(BytesIO(data))
         except _DAMAGE:
             raise UnreadableError("its ZIP container is damaged or cut short") from None
-        self.names = self._archive.namelist()
+        self.names = frozenset(self._archive.namelist())
         check_unpacked(
             sum(part.file_size for part in self._archive.infolist() if part.filename.endswith(".xml"))
         )

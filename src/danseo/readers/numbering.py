@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 _PLACE = re.compile(r"[%^]([1-9])")
+_LEVELS = 10  # Hangul has ten, and Word nine
 _ALPHABETS = {
     "circled": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳㉑㉒㉓㉔㉕㉖㉗㉘㉙㉚㉛㉜㉝㉞㉟",
     "syllable": "가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허",
@@ -36,11 +37,12 @@ class Counter:
     """One numbered list."""
 
     def __init__(self, levels: dict[int, Level]) -> None:
-        self.levels = levels
+        self.levels = {depth: level for depth, level in levels.items() if depth < _LEVELS}
         self._counts: dict[int, int] = {}
 
     def restart(self, depth: int, start: int) -> None:
-        self._counts[depth] = start - 1
+        if depth < _LEVELS:
+            self._counts[depth] = start - 1
 
     def next(self, depth: int) -> str:
         """The number of the next paragraph at this depth, from 0, with a space after it."""

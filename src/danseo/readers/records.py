@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from io import BytesIO
-from unicodedata import normalize
 
 import msgspec
 
 from danseo.errors import InputError, UnreadableError
 from danseo.model import Document, Fields, Passage, Reading, Scalar, Source
+from danseo.readers import limits
+from danseo.structure.lines import nfc
 
 _MOST_PROBLEMS = 20
 
@@ -40,7 +41,7 @@ class Batch:
 
     def add_decoded(self, record: _Record, line: int | None) -> None:
         given = record.id if record.beir_id is None else record.beir_id
-        id_ = "" if given is None else normalize("NFC", str(given))
+        id_ = "" if given is None else nfc(str(given))
         if not id_.strip():
             raise InputError("a record needs an `_id` or `id`")
         fields: Fields = {}
@@ -56,8 +57,8 @@ class Batch:
             id=id_,
             kind="record",
             document=self._name or "",
-            title=normalize("NFC", record.title or ""),
-            text=normalize("NFC", record.text),
+            title=nfc(record.title or ""),
+            text=nfc(record.text),
             fields=fields,
             source=Source(self._name, None, line),
         )
@@ -129,13 +130,15 @@ def groups(named: object) -> list[str]:
     """Reader groups, from a list or from names with commas between."""
     names = named.split(",") if isinstance(named, str) else named
     if isinstance(names, list | tuple) and names and all(isinstance(n, str) and n.strip() for n in names):
-        return sorted({normalize("NFC", name.strip()) for name in names})
+        return sorted({nfc(name.strip()) for name in names})
     raise InputError("`readers` must name one or more groups")
 
 
 def _flatten(metadata: Mapping[str, object], above: str, fields: Fields) -> None:
     for key, value in metadata.items():
-        name = normalize("NFC", f"{above}{key}")
+        name = nfc(f"{above}{key}")
+        if len(name) > limits.NAME_CHARACTERS:
+            raise InputError(limits.LONG_NAME)
         if isinstance(value, dict):
             _flatten(value, f"{name}.", fields)
         elif isinstance(value, list | tuple | set):
@@ -145,4 +148,4 @@ def _flatten(metadata: Mapping[str, object], above: str, fields: Fields) -> None
 
 
 def _scalar(value: object) -> Scalar:
-    return value if isinstance(value, int | float) else normalize("NFC", str(value))
+    return value if isinstance(value, int | float) else nfc(str(value))

@@ -3,12 +3,14 @@
 import re
 from pathlib import PurePosixPath
 
+from danseo.errors import UnreadableError
 from danseo.model import Document
 from danseo.structure import ids
 from danseo.structure.dates import iso_date, unpadded
 from danseo.structure.lines import Lines, unspaced
 
 _LONGEST_TITLE = 150
+_TITLE_LIMIT = 1000
 _STAMP = re.compile(
     r"\[(?:시행|Enforcement Date) (?P<effective>[^\[\]]{6,30})\] ?"
     r"\[(?P<rank>[^\[\]\d]{1,60}?) ?(?:제|No\.) ?(?P<number>\d[\d-]{0,12})호?,(?P<date>[^\[\]]{6,80})\]"
@@ -70,13 +72,15 @@ def title_from_name(name: str) -> str:
 
 def describe(title: str, cover: list[str]) -> tuple[Document, list[int]]:
     """The statute that these lines introduce, and which of them are its preamble."""
+    if len(title) > _TITLE_LIMIT:  # every id repeats it
+        raise UnreadableError(f"the statute's title is over the limit of {_TITLE_LIMIT:,} characters")
     document = Document(id=ids.prefix(title), kind="statute", title=title)
     preamble: list[int] = []
     history = 0
     for at, line in enumerate(cover):
         if not line:
             continue
-        if (short := _SHORT_TITLE.search(line)) and short[1].strip() not in document.aliases:
+        if short := _SHORT_TITLE.search(line):
             document.aliases.append(short[1].strip())
         if stamp := _STAMP.search(line):
             document.rank = stamp["rank"].strip()
@@ -90,6 +94,7 @@ def describe(title: str, cover: list[str]) -> tuple[Document, list[int]]:
         elif line.replace(" ", "") != "전문":
             history += _take_dates(document, line)
             preamble.append(at)
+    document.aliases = list(dict.fromkeys(document.aliases))
     document.promulgated = document.promulgated or document.effective
     return document, preamble if len(preamble) > history else []
 

@@ -22,7 +22,7 @@ def cut(lines: Lines, name: str, title: str = "") -> list[Document]:
 
 def official(document: Document, lines: Lines, name: str) -> Document:
     """Fills a statute whose format has already described it."""
-    marks = find_marks(lines)
+    marks = find_marks(lines, trust_format=True)
     marked = any(mark.kind == "article" and mark.index in lines.headings for mark in marks)
     headings = outline(marks, lines, trust_format=marked)
     stop = headings[0].index if headings else len(lines.texts)
@@ -84,6 +84,7 @@ def _later_title(lines: Lines, start: int, opening: int, book: str) -> str:
 
 def _add_preamble(document: Document, lines: Lines, indexes: list[int], name: str) -> None:
     preamble = Lines([lines.texts[at] for at in indexes])
+    version = document.version
     for number, (at, text) in enumerate(split_long(preamble, 0, len(indexes)), 1):
         document.passages.append(
             Passage(
@@ -92,7 +93,7 @@ def _add_preamble(document: Document, lines: Lines, indexes: list[int], name: st
                 document=document.title,
                 title="전문",
                 text=text,
-                version=document.version,
+                version=version,
                 source=lines.source(name, indexes[at]),
             )
         )

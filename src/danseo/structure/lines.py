@@ -1,11 +1,16 @@
 """What every reader yields: lines of text with their place."""
 
+import re
 from collections.abc import Iterable, Sequence
-from unicodedata import is_normalized, normalize
+from unicodedata import combining, is_normalized, normalize
 
 from msgspec import Struct, field
 
 from danseo.model import Source
+
+LONGEST_HEADING = 300
+"""A longer line is a paragraph, however it is styled."""
+_SIGNS = re.compile(r"[^\w\s]{30}")
 
 
 class Lines(Struct):
@@ -35,18 +40,31 @@ class Lines(Struct):
         return next((self.texts[at] for at in range(index - 1, -1, -1) if self.texts[at]), "")
 
 
+def nfc(text: str) -> str:
+    """Text in NFC, in linear time.
+
+    Python sorts a run of combining marks in quadratic time, so a run longer than any language has is
+    broken with U+034F, as in Unicode's stream-safe text.
+    """
+    return text if is_normalized("NFC", text) else normalize("NFC", _SIGNS.sub(_broken, text))
+
+
+def _broken(signs: re.Match[str]) -> str:
+    return signs[0] + "\u034f" * all(map(combining, normalize("NFD", signs[0])))
+
+
 def split(text: str) -> list[str]:
     """Lines in NFC, whatever the line ends. No-break spaces become plain."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text.replace("\xa0", " ").split("\n")
     # Composing is slow, and one old Hanja would otherwise cost a pass over the whole file.
-    return lines if is_normalized("NFC", text) else [normalize("NFC", line) for line in lines]
+    return lines if is_normalized("NFC", text) else list(map(nfc, lines))
 
 
 def tidy(text: str) -> str:
     """One line in NFC, with single spaces."""
-    return normalize("NFC", " ".join(text.split())).strip("\ufeff\u200b ")
+    return nfc(" ".join(text.split())).strip("\ufeff\u200b ")
 
 
 def unspaced(heading: str) -> str:

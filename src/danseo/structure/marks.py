@@ -42,6 +42,7 @@ _CITING = re.compile(
     r"|에서|에는|에도|앞에|다음에|관련|참조)(?![가-힣ㆍ·])"
     r"|제 ?\d{1,4} ?[항호조편장절관]|각 ?[호항]|본문|[a-z]"
 )
+_NUMBERED_TITLE = re.compile(r"제 ?\d{1,4} ?조")
 _NOTE = re.compile(r"[<\[](?:[가-힣]{0,4}(?:개정|신설|삭제)|종전|시행일|Amended)[^<>\[\]]{0,300}[>\]]")
 
 
@@ -61,12 +62,18 @@ class Mark(Struct, gc=False):
     """The statute that an annex's heading names."""
 
 
-def find_marks(lines: Lines) -> list[Mark]:
-    found = [mark(line, at) for at, line in enumerate(lines.texts) if line and line[0] in _FIRST_LETTERS]
+def find_marks(lines: Lines, *, trust_format: bool = False) -> list[Mark]:
+    """With `trust_format`, an annex that the format marks as a heading may have any title."""
+    sure = lines.headings if trust_format else {}
+    found = [
+        mark(line, at, at in sure)
+        for at, line in enumerate(lines.texts)
+        if line and line[0] in _FIRST_LETTERS
+    ]
     return [each for each in found if each and each.index not in lines.code]
 
 
-def mark(line: str, index: int = 0) -> Mark | None:
+def mark(line: str, index: int = 0, sure: bool = False) -> Mark | None:
     """The heading that a line would be, taken alone."""
     if found := _PLAIN_HEADING.match(line):  # a short cut for the commonest by far
         label, number, branch, title = found.groups("0")
@@ -81,7 +88,7 @@ def mark(line: str, index: int = 0) -> Mark | None:
     if found := _ADDENDUM.match(line):
         return _addendum(index, line[found.end() :].strip())
     if found := _ANNEX.match(line):
-        return _annex(index, found, line[found.end() :])
+        return _annex(index, found, line[found.end() :], sure)
     if found := _ENGLISH_ARTICLE.match(line):
         return _article(index, int(found[1]), int(found[2] or 0), line[found.end() :])
     if (found := _ENGLISH_DIVISION.match(line)) and len(line) < _LONGEST_TITLE and line[-1] != ".":
@@ -149,9 +156,11 @@ def _addendum(index: int, after: str) -> Mark | None:
     return Mark("addendum", index, label, amending, rest.strip())
 
 
-def _annex(index: int, found: re.Match[str], after: str) -> Mark | None:
+def _annex(index: int, found: re.Match[str], after: str, sure: bool) -> Mark | None:
     title = without_notes(after).lstrip(".: ")
-    if (_CITING.match(title) and not title.startswith("관련 ")) or title.endswith("다."):
+    # `[별표 5] 제8조에 따른 원료` is a title, since no sentence goes on from an annex to an article.
+    own = title.startswith("관련 ") or _NUMBERED_TITLE.match(title)
+    if not sure and ((_CITING.match(title) and not own) or title.endswith("다.")):
         return None
     if not (found["open"] or found["number"] or found["label"].startswith("별표")):
         return None

@@ -1,12 +1,13 @@
 """The one section cutter: lines that are no statute, cut at headings or else at pages."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from danseo.model import Document, Passage
+from danseo.model import Document, Passage, Scalar
 from danseo.structure.ids import Numbering
 from danseo.structure.lines import Lines
 
@@ -14,6 +15,8 @@ SHORT = 60
 """A section with fewer characters than this joins the one before it."""
 LONG = 1800
 """A section with more is split at paragraphs."""
+ANCHORS = "anchors"
+"""The field that lists the ids which a section's headings give themselves."""
 _LONGEST_BLOCK = 10 * LONG
 
 
@@ -28,8 +31,15 @@ class _Section(Struct):
     size: int = 0
 
 
-def note(lines: Lines, name: str, title: str = "", titles: dict[int, str] | None = None) -> Document:
-    """`titles` gives the plain wording of headings whose lines hold markup."""
+def note(
+    lines: Lines,
+    name: str,
+    title: str = "",
+    titles: dict[int, str] | None = None,
+    anchors: dict[int, str] | None = None,
+) -> Document:
+    """`titles` gives the plain wording of headings whose lines hold markup, and `anchors` their own ids."""
+    unplaced = deque(sorted((anchors or {}).items()))
     titles = titles or {at: lines.texts[at] for at in lines.headings}
     first = next((titles[at] for at, level in lines.headings.items() if level == 1), "")
     document = Document(id=name, kind="note", title=title or first or PurePosixPath(name).stem)
@@ -47,6 +57,11 @@ def note(lines: Lines, name: str, title: str = "", titles: dict[int, str] | None
                     source=lines.source(name, section.start if number == 1 else start),
                 )
             )
+        held: list[Scalar] = []  # also those of the short sections it took in, and of bare headings above it
+        while unplaced and unplaced[0][0] < section.stop:
+            held.append(unplaced.popleft()[1])
+        if held:
+            document.passages[-len(parts)].fields[ANCHORS] = held
     return document
 
 

@@ -28,6 +28,8 @@ def fill(document: Document, lines: Lines, headings: list[Mark], stop: int, file
         if heading.rest:
             text = f"{heading.rest}\n{text}" if text else heading.rest
         local, title = heading.label, heading.title
+        if document.rank:
+            title, text = _straight(title), _straight(text)
         kind: Kind = "article"
         if heading.kind == "division":
             depth = heading.number[0]
@@ -75,6 +77,11 @@ def fill(document: Document, lines: Lines, headings: list[Mark], stop: int, file
         if kind == "article":
             articles[local] = len(document.passages)
         document.passages.append(passage)
+
+
+def _straight(text: str) -> str:
+    """law.go.kr curls quotation marks when it prints a statute, and gives them straight in its API."""
+    return text.replace("“", '"').replace("”", '"').replace("‘", "'").replace("’", "'")
 
 
 def _addendum_heading(heading: Mark) -> str:
