@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import time
 from threading import Event, Timer
 from unicodedata import normalize
@@ -213,3 +214,21 @@ def test_a_reader_that_hangs_or_crashes_costs_one_file(tmp_path, notes, monkeypa
         ("notes/b.pdf", f"its reader {cause}")
     ]
     assert every_id(index) == BOTH
+
+
+def test_a_binary_file_under_a_text_name_is_read_in_a_worker(tmp_path, notes, monkeypatch):
+    write(notes / "c.txt", "%PDF-")
+    monkeypatch.setattr(workers, "load", lambda job: str(os.getpid()))
+    causes = {each.cause for each in opened(tmp_path).sync(notes).problems}
+    assert causes and str(os.getpid()) not in causes
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
+def test_ctrl_c_cannot_reach_a_worker_that_is_starting(tmp_path, notes, monkeypatch):
+    def load(job):
+        return str(signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, []))
+
+    write(notes / "b.pdf", "%PDF-")
+    monkeypatch.setattr(workers, "load", load)
+    assert {each.cause for each in opened(tmp_path).sync(notes).problems} == {"True"}
+    assert load(None) == "False"

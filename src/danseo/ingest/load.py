@@ -9,6 +9,7 @@ from xxhash import xxh3_128_hexdigest
 from danseo import readers
 from danseo.errors import UnreadableError
 from danseo.model import Document, Fields
+from danseo.readers.limits import check_size
 from danseo.store.prepare import Prepared, prepare
 
 
@@ -39,6 +40,7 @@ class Loaded(NamedTuple):
 def load(job: Job) -> Loaded | str:
     """The file, or why it cannot be read."""
     try:
+        check_size(job.size)
         data = job.path.read_bytes()
         if (digest := xxh3_128_hexdigest(data)) == job.digest:
             return Loaded(digest, None, [])

@@ -1,12 +1,15 @@
 """Loads files on every core, in processes that can be stopped when a parser hangs or crashes."""
 
 import signal
+import sys
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 
 from danseo.ingest.load import Job, Loaded, load
+from danseo.readers import HEAD_BYTES, is_binary
 
 _PLAIN = frozenset({".md", ".markdown", ".txt", ".jsonl", ".ndjson"})
 _WORTH_WORKERS = 2 << 20  # bytes that take longer to read than workers take to start
@@ -15,8 +18,7 @@ _AHEAD = 8
 
 def load_all(jobs: list[Job], seconds: float) -> Iterator[tuple[Job, Loaded | str]]:
     """Each job with its outcome, in order."""
-    plain = all(job.path.suffix.lower() in _PLAIN for job in jobs)
-    if plain and (len(jobs) == 1 or sum(job.size for job in jobs) < _WORTH_WORKERS):
+    if (len(jobs) == 1 or sum(job.size for job in jobs) < _WORTH_WORKERS) and all(map(_is_plain, jobs)):
         yield from ((job, load(job)) for job in jobs)
         return
     import loky
@@ -27,6 +29,15 @@ def load_all(jobs: list[Job], seconds: float) -> Iterator[tuple[Job, Loaded | st
         for suspect in suspects:  # any of them may have brought the pool down
             if (yield from _in_pool(deque([suspect]), 1, seconds)):
                 yield suspect, "its reader crashed"
+
+
+def _is_plain(job: Job) -> bool:
+    """Whether its parsers take linear time and cannot crash, so that it needs no guard."""
+    if job.path.suffix.lower() not in _PLAIN:
+        return False
+    with suppress(OSError), job.path.open("rb") as file:  # `load` reports the error
+        return not is_binary(file.read(HEAD_BYTES))
+    return True
 
 
 def _in_pool(
@@ -41,6 +52,9 @@ def _in_pool(
     )
     running: deque[Future[Loaded | str]] = deque()
     try:
+        # Ctrl-C is raised in the main thread only, where it would leave a worker half started.
+        with ThreadPoolExecutor(1, initializer=_hold_interrupts) as starter:
+            running.append(starter.submit(pool.submit, load, waiting[0]).result())
         while waiting:
             running.extend(
                 [pool.submit(load, job) for job in islice(waiting, len(running), workers * _AHEAD)]
@@ -53,5 +67,15 @@ def _in_pool(
     except BrokenExecutor:
         return [waiting.popleft() for _ in range(max(len(running), 1))]
     finally:
-        pool.shutdown(kill_workers=True)
+        # Killing needs `pgrep` or `taskkill`, and warns where there is neither.
+        pool.shutdown(kill_workers=bool(waiting or running))
     return []
+
+
+def _hold_interrupts() -> None:
+    """Workers inherit this thread's mask, so Ctrl-C does not reach them before they can ignore it."""
+    if sys.platform != "win32":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # starting it later would lift the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
