@@ -76,7 +76,7 @@ class Client:
         def attempt() -> list[Json]:
             return list(map(self._whole, self._send("POST", "/_msearch", lines)["responses"]))
 
-        return retried(attempt, self._seconds)
+        return retried(attempt, self._seconds) if bodies else []
 
     def scan(self, query: Json, order: str) -> Iterator[Json]:
         """Every match, by a field that no two share."""

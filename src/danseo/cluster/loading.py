@@ -99,7 +99,10 @@ class Loader:
         lengths = np.zeros((size, FIELDS), np.int32)
         tally(*readonly(*entries), np.arange(size), np.zeros(len(keys), np.int32), lengths)
         analysed = zip(
-            queries.token_lists(keys, entries), lengths.tolist(), queries.packed_lengths(lengths), strict=True
+            queries.token_lists(keys, entries),
+            lengths.astype("<i4"),
+            queries.packed_lengths(lengths),
+            strict=True,
         )
         for run in self._runs:
             facets: dict[bytes, int] = {}
@@ -108,17 +111,8 @@ class Loader:
                 facet = facets.setdefault(stored.facet, len(facets))
                 for number in range(first, first + len(stored.texts) // FIELDS):
                     terms, counted, packed = next(analysed)
-                    rows.append(
-                        Row(
-                            number,
-                            first,
-                            stored.id,
-                            stored.aside,
-                            facet,
-                            stored.cites * (number == first),
-                            counted,
-                        )
-                    )
+                    cites = np.array(stored.cites if number == first else [], "<i8").tobytes()
+                    rows.append(Row(number, first, stored.id, stored.aside, facet, cites, counted.tobytes()))
                     source = {
                         "type": "row",
                         "number": number,

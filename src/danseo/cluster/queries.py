@@ -84,6 +84,21 @@ def counting(query: Json) -> Json:
     return {"query": query, "size": 0, "track_total_hits": True}
 
 
+def frequencies(keys: list[int], rows: Json) -> Json:
+    """Asks how many of these rows have each term."""
+    each = {"filters": {"filters": [{"term": {"terms": term(key)}} for key in keys]}}
+    return {
+        "query": both(any_term(keys), rows),
+        "size": 0,
+        "track_total_hits": False,
+        "aggs": {"terms": each},
+    }
+
+
+def counted(answer: Json) -> list[int]:
+    return [bucket["doc_count"] for bucket in answer["aggregations"]["terms"]["buckets"]]
+
+
 def gathering(query: Json) -> Json:
     """Asks for the numbers of all matches, 64 to a word."""
     return {"query": query, "size": 0, "aggs": {"rows": {"scripted_metric": _GATHER}}}

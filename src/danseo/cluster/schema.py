@@ -52,8 +52,10 @@ class Row(Struct, array_like=True, gc=False):
     id: str
     aside: bool
     facet: int
-    cites: list[int]
-    lengths: list[int]
+    cites: bytes
+    """64-bit keys. Lists would keep the garbage collector busy."""
+    lengths: bytes
+    """32 bits for each field."""
 
 
 class Leaf(Struct, array_like=True):

@@ -1,9 +1,9 @@
 """The manifests of a cluster's index at one moment, and the catalogue of the rows that they name."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -29,24 +29,34 @@ _WORTH_KEEPING = 10_000
 _LEAST_LIVE = 0.75
 
 
+class _Run(NamedTuple):
+    entry: Entry
+    facets: list[bytes]
+    rows: list[Row]
+
+
 class Sheaf(catalogue.Catalogue):
-    def __init__(self, client: Client, settings: Settings, rows: list[tuple[Row, bytes, Entry]]) -> None:
-        own, facets = [row for row, _, _ in rows], [facet for _, facet, _ in rows]
-        cites = np.fromiter(chain.from_iterable(row.cites for row in own), np.int64)
+    """The catalogue of rows whose terms and text stay in the cluster."""
+
+    def __init__(self, client: Client, settings: Settings, runs: list[_Run]) -> None:
+        rows = [row for run in runs for row in run.rows]
+        cites = np.frombuffer(b"".join([row.cites for row in rows]), "<i8")
         super().__init__(
             catalogue.arrays(
-                np.array([row.passage for row in own], np.int64),
-                [row.id for row in own],
-                facets,
-                Ragged.of((len(row.cites) for row in own), cites),
-                np.array([row.lengths for row in own], np.int32),
+                np.array([row.passage for row in rows], np.int64),
+                [row.id for row in rows],
+                [run.facets[row.facet] for run in runs for row in run.rows],
+                Ragged.of([len(row.cites) // cites.itemsize for row in rows], cites),
+                np.frombuffer(b"".join([row.lengths for row in rows]), "<i4").reshape(-1, FIELDS),
             )
         )
-        self.numbers = np.array([row.number for row in own], np.int64)
-        self.tags = np.array([entry.tag for _, _, entry in rows], np.int64)
+        self.numbers = np.array([row.number for row in rows], np.int64)
+        self.tags = np.array([run.entry.tag for run in runs], np.int64).repeat(
+            [len(run.rows) for run in runs]
+        )
         self.live = np.ones(len(rows), np.bool_)
         """As of the latest snapshot."""
-        self._documents = {entry.tag: entry.held.document for _, _, entry in rows}
+        self._documents = {run.entry.tag: run.entry.held.document for run in runs}
         self._client, self._settings = client, settings
 
     def signature(self) -> bytes:
@@ -141,11 +151,14 @@ class Snapshot:
 
 def _sheaves(client: Client, settings: Settings, fetched: Iterable[tuple[Entry, Leaf]]) -> _Load:
     load: _Load = []
-    open_: dict[tuple[tuple[str, ...], bool], list[tuple[Row, bytes, Entry]]] = defaultdict(list)
+    runs: dict[tuple[tuple[str, ...], bool], list[_Run]] = defaultdict(list)
+    sizes: Counter[tuple[tuple[str, ...], bool]] = Counter()
     for entry, leaf in fetched:
-        readers = tuple(entry.held.document.readers)
-        for aside, run in groupby(leaf.rows, lambda row: row.aside):
-            open_[readers, aside] += [(row, leaf.facets[row.facet], entry) for row in run]
-            if len(open_[readers, aside]) >= _SHEAF_ROWS:
-                load.append((readers, aside, Sheaf(client, settings, open_.pop((readers, aside)))))
-    return load + [(*shelf, Sheaf(client, settings, rows)) for shelf, rows in open_.items()]
+        for aside in {row.aside for row in leaf.rows}:
+            shelf = tuple(entry.held.document.readers), aside
+            runs[shelf].append(_Run(entry, leaf.facets, [row for row in leaf.rows if row.aside == aside]))
+            sizes[shelf] += len(runs[shelf][-1].rows)
+            if sizes[shelf] >= _SHEAF_ROWS:
+                load.append((*shelf, Sheaf(client, settings, runs.pop(shelf))))
+                del sizes[shelf]
+    return load + [(*shelf, Sheaf(client, settings, rest)) for shelf, rest in runs.items()]

@@ -23,8 +23,7 @@ from danseo.store.query import Clauses
 from danseo.store.rows import TERM_SHIFT, Ragged, Rows
 from danseo.store.view import View
 
-_SEARCHES = 256
-"""In one request."""
+_COUNTED = 256  # terms in one search, whose cost is their number times that of the rows with any
 _MOST_TERMS = 60_000  # a `terms` query takes 65,536
 _KEPT_FREQUENCIES = 1 << 18
 _ROUNDING = 1 - 1e-5
@@ -47,32 +46,31 @@ class ClusterView(View):
             [cast("Sheaf", part.segment).numbers for part in self.parts], np.int64
         )
         self._frequencies: dict[int, int] = {}
+        self._has_all_terms = False
 
     def frequencies(self, keys: Ints) -> Floats:
-        if all("inverted" in vars(part) for part in self._main_parts):  # TF-IDF or LSA has read all terms
+        if self._has_all_terms or not self.size:
             return super().frequencies(keys)
-        if len(self._frequencies) > _KEPT_FREQUENCIES:
-            self._frequencies = {}
-        known, wanted = self._frequencies, keys.tolist()
-        new = [key for key in dict.fromkeys(wanted) if key not in known]
-        for batch in (new[at : at + _SEARCHES] for at in range(0, len(new), _SEARCHES)):
-            known.update(
-                zip(batch, map(_total, self._client.search(*map(self._counting, batch))), strict=True)
-            )
-        return np.array([known[key] for key in wanted], np.float64)
+        known, _ = self._learn(keys.tolist())
+        return np.array([known[key] for key in keys.tolist()], np.float64)
 
     def ask_with(self, search: Json, keys: Iterable[int]) -> Json:
-        """The answer to a search, and on the same round trip the frequencies of these terms."""
-        new = [key for key in dict.fromkeys(keys) if key not in self._frequencies][
-            : _SEARCHES * bool(self.size)
-        ]
-        answer, *counted = self._client.search(search, *map(self._counting, new))
-        self._frequencies.update(zip(new, map(_total, counted), strict=True))
-        return answer
+        """The answer to a search. The frequencies of these terms are learnt on the same round trip."""
+        return self._learn(keys if self.size else (), search)[1][0]
+
+    def _learn(self, keys: Iterable[int], *others: Json) -> tuple[dict[int, int], list[Json]]:
+        if len(self._frequencies) > _KEPT_FREQUENCIES:
+            self._frequencies = {}
+        known = self._frequencies
+        new = [key for key in dict.fromkeys(keys) if key not in known]
+        batches = [new[at : at + _COUNTED] for at in range(0, len(new), _COUNTED)]
+        answers = self._client.search(*(queries.frequencies(batch, self._main) for batch in batches), *others)
+        for batch, answer in zip(batches, answers, strict=False):
+            known.update(zip(batch, queries.counted(answer), strict=True))
+        return known, answers[len(batches) :]
 
     def smooth_idf(self, keys: Ints) -> Floats:
-        for part in self._main_parts:
-            _ = part.inverted  # whoever asks will need all terms, so the cluster is not asked for each
+        self._has_all_terms = True  # TF-IDF and LSA need them, so the cluster is no longer asked for each
         return super().smooth_idf(keys)
 
     def _best(self, query: Clauses, k: int, eligible: Mask) -> tuple[Ints, Floats]:
@@ -164,9 +162,6 @@ class ClusterView(View):
         shelf = Shelf((), False, segment.in_memory(rows, self.settings), np.ones(len(every), np.bool_))
         return Part(shelf, 0, self.settings), every
 
-    def _counting(self, key: int) -> Json:
-        return queries.counting(queries.both({"term": {"terms": queries.term(key)}}, self._main))
-
     def _among(self, rows: Mask) -> Json:
         """Addenda lie between one law's articles and the next's. Leaving them to a flag joins the runs."""
         if (rows & self._aside).any():
@@ -202,7 +197,3 @@ class ClusterView(View):
         rows = np.flatnonzero(self.layout.stored)
         rows = rows[self._numbers[rows].argsort(kind="stable")]
         return self._numbers[rows], rows
-
-
-def _total(answer: Json) -> int:
-    return int(answer["hits"]["total"]["value"])

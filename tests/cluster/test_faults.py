@@ -1,0 +1,281 @@
+import json
+import random
+import ssl
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import httpx
+import pytest
+from cluster.nodes import free_port, running
+from cluster.proxy import proxied
+from server.callers import write
+from server.test_promise import prose
+
+import danseo
+from danseo.cli import main
+from danseo.settings import Cluster
+
+HASTY = danseo.Settings(cluster=Cluster(timeout_seconds=2))
+PLAIN = {"method": "bm25", "expand": False}
+
+
+def lighthouses(count):
+    return [{"id": f"{n:03}", "text": f"등대 {n}"} for n in range(count)]
+
+
+def notes(folder, edition, count=12):
+    rng = random.Random(edition)
+    sections = [[f"# 절 {m}\n\n{edition}판 {prose(rng) * 12}" for m in range(3)] for _ in range(count)]
+    return write(folder, {f"{n}.md": "\n\n".join(each) for n, each in enumerate(sections)})
+
+
+def rows(url):
+    httpx.post(f"{url}/_refresh")
+    return httpx.get(f"{url}/_count?q=type:row").json()["count"]
+
+
+def test_a_plain_search_takes_three_round_trips_at_most(proxy, examples):
+    index = danseo.open(proxy.url)
+    index.sync(examples)
+    index.add(lighthouses(200))
+    index.view()  # a process reads the catalogue once
+    for query in ("밀폐공간 산소 농도 측정", "난간 높이", "lockout"):
+        proxy.seen.clear()
+        assert index.search(query, **PLAIN).hits
+        assert 1 <= len(proxy.seen) <= 3
+
+
+def test_the_cluster_returns_only_eligible_rows(proxy):
+    index, replies = danseo.open(proxy.url), []
+    index.add([{**each, "metadata": {"odd": int(each["id"]) % 2}} for each in lighthouses(200)])
+    index.add(
+        [{"id": f"h{n}", "text": "등대 등대", "readers": "hr", "metadata": {"odd": 1}} for n in range(50)]
+    )
+    index.view(groups=[])
+    proxy.answer = lambda path, body, send: replies.append(send()) or replies[-1]
+    assert len(index.rank("등대", 500, groups=[], where="odd=1", **PLAIN)) == 100
+    assert sum(len(each["hits"]["hits"]) for reply in replies for each in reply.json()["responses"]) == 100
+
+
+def test_refused_requests_and_items_are_sent_again(proxy):
+    refusals = [3, 2]
+
+    def answer(path, body, send):
+        if not path.endswith("_bulk") or b'"row"' not in body or not any(refusals):
+            return send()
+        if refusals[0]:
+            refusals[0] -= 1
+            return httpx.Response(429, json={"error": {"type": "rejected_execution_exception"}})
+        refusals[1] -= 1
+        *taken, _, _ = body.splitlines(keepends=True)[: -2 * refusals[1] or None]
+        items = send(b"".join(taken)).json()["items"] if taken else []
+        refused = {"index": {"status": 429, "error": {"type": "rejected_execution_exception"}}}
+        return httpx.Response(200, json={"items": items + [refused] * (body.count(b"\n") // 2 - len(items))})
+
+    proxy.answer, index = answer, danseo.open(proxy.url)
+    index.add(lighthouses(30))
+    assert refusals == [0, 0]
+    assert len(index.rank("등대", 100)) == 30
+    assert index.check().ok
+
+
+def test_an_item_that_fails_is_named_and_nothing_is_committed(proxy):
+    index = danseo.open(proxy.url)
+    index.add(lighthouses(1))
+    proxy.answer = lambda path, body, send: send(
+        body.replace(b'"aside"', b'"beside"', 1) if "_bulk" in path else body
+    )
+    with pytest.raises(danseo.StoreError, match="beside"):
+        index.add(lighthouses(5))
+    assert index.status().passages == 1
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "message"),
+    [
+        ({"timed_out": True}, "timed out"),
+        ({"_shards": {"total": 3, "successful": 2, "failed": 1}}, "2 of 3 shards"),
+    ],
+)
+def test_a_partial_answer_is_an_error(proxy, spoilt, message):
+    danseo.open(proxy.url).add(lighthouses(100))
+
+    def answer(path, body, send):
+        if b"script_score" not in body:
+            return send()
+        return httpx.Response(200, json={"responses": [each | spoilt for each in send().json()["responses"]]})
+
+    proxy.answer = answer
+    with pytest.raises(danseo.StoreError, match=message):
+        danseo.open(proxy.url, HASTY).search("등대")
+
+
+def test_a_writer_that_is_killed_leaves_whole_files_and_is_completed(proxy, url, tmp_path):
+    folder, reader = notes(tmp_path / "notes", 0), danseo.open(url)
+    danseo.open(url).sync(folder)
+    script = (
+        "import sys, danseo, danseo.cluster.writer as w\n"
+        "w._COMMIT_SECONDS = 0\n"
+        "danseo.open(sys.argv[1]).sync(sys.argv[2])"
+    )
+    mixed = False
+    for edition, last in enumerate([1, 4, 7, 12], 1):
+        notes(folder, edition)
+        writer, bulks = subprocess.Popen([sys.executable, "-c", script, proxy.url, folder]), []
+
+        def answer(path, body, send, writer=writer, bulks=bulks, last=last):
+            reply = send()
+            bulks += [path] * path.endswith("_bulk")
+            if len(bulks) == last:
+                writer.kill()
+            return reply
+
+        proxy.answer = answer
+        assert writer.wait(120) != 0
+        editions = {}
+        for passage in reader.passages():
+            editions.setdefault(passage.source.file, []).append(passage.text[0])
+        assert len(editions) == 12
+        assert all(len(each) == 3 and len(set(each)) == 1 for each in editions.values())
+        mixed |= len({each[0] for each in editions.values()}) > 1
+    assert mixed
+    danseo.open(url).sync(folder)
+    fresh = danseo.open(tmp_path / "fresh")
+    fresh.sync(folder)
+    assert list(reader.passages()) == list(fresh.passages())
+    assert reader.rank("등대 렌즈", 50) == fresh.rank("등대 렌즈", 50)
+
+
+def test_old_rows_outlast_the_searches_that_read_them_and_then_go(url, tmp_path, monkeypatch):
+    index, folder = danseo.open(url), notes(tmp_path / "notes", 0)
+    index.sync(folder)
+    reading = danseo.open(url).view()
+    index.sync(notes(folder, 1))
+    index.sync(folder)
+    assert {passage.text[0] for passage in reading.passages(reading.in_order(reading.live))} == {"0"}
+    now = time.time()
+    for hours, left in ((3, 72), (6, 36)):
+        monkeypatch.setattr(time, "time", lambda hours=hours: now + hours * 3600)
+        index.sync(folder)
+        assert rows(url) == left
+    assert index.check().ok
+
+
+def test_remove_deletes_the_text_at_once(url, tmp_path):
+    index, folder = danseo.open(url), notes(tmp_path / "notes", 0)
+    index.sync(folder)
+    assert index.remove([folder / "0.md", "notes/1.md#절 0"]) == 4
+    assert rows(url) == 32
+    assert index.check().ok
+
+
+def test_check_finds_a_missing_row(url):
+    index = danseo.open(url)
+    index.add(lighthouses(5))
+    httpx.delete(f"{url}/_doc/2?refresh=true").raise_for_status()
+    assert index.check().problems == ["1 of 5 rows are missing from the cluster"]
+
+
+def test_writers_work_at_once(url, tmp_path):
+    def load(n):
+        index = danseo.open(url)
+        index.sync(notes(tmp_path / f"source{n}", n))
+        for m in range(4):
+            index.add([{"id": f"{n}-{m}", "text": "등대"}])
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(load, range(4)))
+    status = danseo.open(url).status()
+    assert (status.kinds, status.notes) == ({"section": 4 * 36, "record": 16}, [])
+
+
+def test_a_reader_follows_an_index_that_is_made_anew(url):
+    reader = danseo.open(url)
+    for text in ("등대", "부표"):
+        httpx.delete(url)
+        danseo.open(url).add([{"id": "a", "text": text}])
+        assert reader.search(text).hits[0].text == text
+
+
+def test_a_node_is_killed_under_load(environment, node, url, new_url):
+    with running(environment, join=node) as second:
+        both = url.replace("http://", f"http://127.0.0.1:{second.port},")
+        writer, reader, stop, acknowledged = danseo.open(both), danseo.open(both), Event(), []
+        writer.add(lighthouses(100))
+        bare = new_url()
+        danseo.open(bare, danseo.Settings(cluster=Cluster(replicas=0))).add(lighthouses(100))
+        health = f"{node.url}/_cluster/health?wait_for_status=green&wait_for_no_relocating_shards=true"
+        httpx.get(health, timeout=60).raise_for_status()
+
+        def add():
+            while not stop.is_set():
+                writer.add([{"id": f"late{len(acknowledged)}", "text": "부표"}])
+                acknowledged.append(f"late{len(acknowledged)}")
+
+        def search():
+            while not stop.is_set():
+                assert len(reader.rank("등대", 200, **PLAIN)) == 100
+
+        with ThreadPoolExecutor() as pool:
+            jobs = [pool.submit(add), pool.submit(search)]
+            for count, then in ((5, second.kill), (15, stop.set)):
+                while len(acknowledged) < count and not any(job.done() for job in jobs):
+                    time.sleep(0.01)
+                then()
+            for job in jobs:
+                job.result()
+    assert {name for name, _ in danseo.open(url).rank("부표", 100)} == set(acknowledged)
+    with pytest.raises(danseo.StoreError, match="shard"):  # it had no replica
+        danseo.open(bare, HASTY).search("등대")
+
+
+def test_tls_is_verified_and_credentials_are_never_printed(url, tmp_path, monkeypatch, capsys):
+    certificate = tmp_path / "certificate.pem"
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    files = ["-out", certificate, "-keyout", tmp_path / "key.pem"]
+    subprocess.run(["openssl", *make.split(), *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, tmp_path / "key.pem")
+    danseo.open(url).add(lighthouses(1))
+    monkeypatch.setenv("DANSEO_OPENSEARCH_USER", "keeper")
+    monkeypatch.setenv("DANSEO_OPENSEARCH_PASSWORD", "open-sesame")
+    monkeypatch.chdir(tmp_path)
+    with proxied(url, tls) as proxy:
+        assert (main(["status", "--index", proxy.url]), proxy.seen) == (2, [])
+        write(tmp_path, {"danseo.toml": f"[cluster]\nca_certificates = {json.dumps(str(certificate))}"})
+        assert main(["status", "--index", proxy.url]) == 0
+        assert proxy.seen[0][2]["authorization"] == "Basic a2VlcGVyOm9wZW4tc2VzYW1l"
+        proxy.answer = lambda *_: httpx.Response(401, text="no open-sesame")
+        assert main(["status", "--index", proxy.url]) == 2
+    printed = "".join(capsys.readouterr())
+    assert "cannot trust" in printed and "refused access (401)" in printed and "sesame" not in printed
+
+
+def test_an_index_of_others_or_of_a_newer_format_is_refused(new_url):
+    for mappings, message in (({}, "not a danseo index"), ({"_meta": {"danseo": 99}}, "format 99")):
+        httpx.put(url := new_url(), json={"mappings": mappings}, timeout=60).raise_for_status()
+        with pytest.raises(danseo.StoreError, match=message):
+            danseo.open(url).add(lighthouses(1))
+        with pytest.raises(danseo.StoreError, match=message):
+            danseo.open(url).search("등대")
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("http://keeper:sesame@127.0.0.1:{port}/laws", "keep credentials out"),
+        ("http://127.0.0.1:{port}", "https://host:9200/name"),
+        ("http://127.0.0.1:{port}/laws?password=sesame", "https://host:9200/name"),
+        ("ftp://127.0.0.1:{port}/laws", "https://host:9200/name"),
+        ("http://127.0.0.1:{port}/law*", "lower-case"),
+        ("http://127.0.0.1:{port}/_all", "lower-case"),
+        ("http://127.0.0.1:{port}/laws", "cannot reach"),
+    ],
+)
+def test_a_bad_url_is_named(url, message, capsys):
+    assert main(["status", "--index", url.format(port=free_port())]) == 2
+    printed = capsys.readouterr().err
+    assert message in printed and "sesame" not in printed
