@@ -1,10 +1,12 @@
 # Needs only Python 3.11+ and make. Each target installs what it uses into .venv.
 PYTHON ?= python3
 export QUERY ?= 밀폐공간 산소 농도 측정
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+MODELS := build/models-venv
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-cluster lint bench constraints clean
+.PHONY: demo test test-cluster test-models lint bench constraints clean
 
 demo: .venv/has-danseo
 	$(BIN)/danseo search "$$QUERY" examples --index build/demo-index
@@ -18,6 +20,10 @@ test-cluster: .venv/has-dev
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; chmod 755 "$$scratch"; \
 	$(if $(OPENSEARCH),,micromamba create --yes --quiet --prefix "$$scratch/env" --channel conda-forge opensearch=3.5;) \
 	OPENSEARCH="$(or $(OPENSEARCH),$$scratch/env)" $(BIN)/python -m pytest tests/cluster
+
+# Downloads three small models (1.3 GB) from the Hugging Face hub. They run in an environment of their own.
+test-models: $(MODELS)/has-models
+	DANSEO_TEST_MODELS=1 $(MODELS)/$(SCRIPTS)/python -m pytest tests/models/test_real.py
 
 lint: .venv/has-dev
 	$(BIN)/ruff check
@@ -48,6 +54,14 @@ clean:
 
 .venv/has-danseo: pyproject.toml constraints.txt | .venv/has-pip
 	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+# Linux's usual build of torch brings gigabytes for CUDA. Name another source with TORCH_OPTIONS.
+$(MODELS)/has-models: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(MODELS)
+	$(MODELS)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check $(TORCH_OPTIONS) torch==2.13.0
+	$(MODELS)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable ".[graph,models,server]" pytest pytest-asyncio "transformers[serving]"
 	@touch $@
 
 .venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml constraints.txt | .venv/has-pip

@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from danseo.errors import DanseoError, InputError, NotFoundError, StoreError
+from danseo.errors import DanseoError, InputError, ModelError, NotFoundError, StoreError
 
 if TYPE_CHECKING:
     from danseo.citations import Edge
@@ -24,6 +24,7 @@ __all__ = [
     "Hit",
     "Index",
     "InputError",
+    "ModelError",
     "NotFoundError",
     "Passage",
     "Request",

@@ -19,3 +19,7 @@ class UnreadableError(DanseoError):
 
 class StoreError(DanseoError):
     """The index is missing, busy, damaged or of another format."""
+
+
+class ModelError(DanseoError):
+    """A model cannot be loaded or run, its endpoint fails, or it is not the one that made the vectors."""

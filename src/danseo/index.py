@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
 from unicodedata import normalize
 
-from danseo import upkeep
+from danseo import batch, upkeep
 from danseo.citations import Edge, EdgeKind
 from danseo.errors import InputError, NotFoundError
 from danseo.ingest.watch import watch
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from danseo.graph.results import Direction, Graph, Shown, Verification
     from danseo.graph.sparql import SparqlResult
     from danseo.graph.topics import Topics
+    from danseo.inference.embedding import Embedded
     from danseo.pages import Picture
     from danseo.search.changes import Diff
     from danseo.tokens import Tokens
@@ -96,7 +98,21 @@ class Index:
 
     def remove(self, ids: Iterable[PathName] | PathName) -> int:
         """Remove passages or documents by id, or files and folders by path. Returns the passage count."""
-        return upkeep.remove(self._store, _several(ids))
+        from danseo.inference.vectors import VectorFile
+
+        removed = upkeep.remove(self._store, _several(ids))
+        if (vectors := VectorFile(self._store.folder)).path.exists():
+            vectors.prune(self.view())
+        return removed
+
+    def embed(self, model: str | None = None, *, replace: bool = False, progress: bool = False) -> "Embedded":
+        """Make the vectors that dense and hybrid search lack, after downloading the model if need be.
+
+        It goes on from where an earlier run was stopped. Another model is refused, unless `replace`.
+        """
+        from danseo.inference.embedding import embed
+
+        return embed(self.view(), model, replace, progress)
 
     def status(self) -> Status:
         return upkeep.status(self._store)
@@ -126,11 +142,18 @@ class Index:
         return [(name, score) for score, name, _ in pipeline.rank(view, pipeline.prepare(view, asked))]
 
     def run(
-        self, queries: Mapping[str, str], k: int = 10, **options: Any
+        self, queries: Mapping[str, str], k: int = 10, *, workers: int | None = None, **options: Any
     ) -> Iterator[tuple[str, list[tuple[str, float]]]]:
-        """`rank` for each of many questions, by id. They are taken literally."""
-        for name, query in queries.items():
-            yield name, self.rank(query, k, **{"operators": False, **options})
+        """`rank` for each of many questions, by id. They are taken literally.
+
+        By default a long run takes a process for each core, unless it uses models.
+        """
+        options = {"k": k, "operators": False, **options}
+        asked = request("", options, self.settings.limits)
+        if asked.uses_models or (asked.mmr is not None and self.settings.models.mmr_vectors == "dense"):
+            workers = 1 if workers is None else workers
+        rank, opener = partial(self.rank, **options), partial(_ranker, self.path, self.settings, options)
+        yield from zip(queries, batch.rank_all(list(queries.values()), rank, opener, workers), strict=True)
 
     def compare(
         self,
@@ -208,15 +231,30 @@ class Index:
         direction: "Direction" = "out",
         kinds: "Iterable[EdgeKind] | EdgeKind | None" = None,
         ambiguous: bool = False,
+        extract: bool = False,
+        proposed: bool = False,
         as_of: Day = None,
         groups: Groups = None,
     ) -> "Graph":
-        """A breadth-first walk from an id or citation. Walking `in` finds what a change would affect."""
+        """A breadth-first walk from an id or citation. Walking `in` finds what a change would affect.
+
+        `extract` asks the chat model how the passage relates to those like it. A walk follows what has been
+        proposed in that way only with `proposed`.
+        """
         from danseo.graph import lookup, walk
 
         view = self.view(as_of, groups)
         only = None if kinds is None else cast("list[EdgeKind]", _several(kinds))
-        return walk.walk(view, lookup.find(view, id)[0], hops, direction, only, ambiguous)
+        walked = partial(walk.walk, view, start := lookup.find(view, id)[0], hops, direction, only, ambiguous)
+        if not (extract or proposed):
+            return walked()
+        from danseo.graph import proposals
+
+        walk.check(view, hops, direction, only)  # before anything is sent
+        extracted = proposals.extract(view, start) if extract else None
+        found = walked(list(proposals.proposed(view)) if proposed else ())
+        found.extracted = extracted
+        return found
 
     def evidence(self, query: str, k: int = 10, *, budget: int = 12_000, **options: Any) -> "Evidence":
         """The hits of `search` and what is needed to read them, within `budget` characters of Markdown."""
@@ -247,12 +285,21 @@ class Index:
         return sparql.query(self.view(as_of, groups), query)
 
     def topics(
-        self, query: str | None = None, k: int = 10, *, as_of: Day = None, groups: Groups = None
+        self,
+        query: str | None = None,
+        k: int = 10,
+        *,
+        summarise: bool = False,
+        as_of: Day = None,
+        groups: Groups = None,
     ) -> "Topics":
-        """The communities of the reference graph, or those that match a broad question."""
+        """The communities of the reference graph, or those that match a broad question.
+
+        With `summarise`, the chat model writes a summary of each.
+        """
         from danseo.graph.topics import topics
 
-        return topics(self.view(as_of, groups), query, k)
+        return topics(self.view(as_of, groups), query, k, summarise)
 
     def view(self, as_of: Day = None, groups: Groups = None) -> View:
         """The latest commit as these readers see it. What a `View` offers may change between releases."""
@@ -268,6 +315,10 @@ class Index:
         if _UNDECODED.search(query):
             raise InputError("the query is not valid text: is the console's encoding the system's?")
         return self._view(asked.as_of, asked.groups, query), asked
+
+
+def _ranker(path: PathName, settings: Settings, options: dict[str, Any]) -> batch.Ranker:
+    return partial(Index(path, settings).rank, **options)
 
 
 def _several(given: Iterable[_Item] | _Item) -> list[_Item]:

@@ -1,7 +1,8 @@
 """Settings: one typed object, overridden by `danseo.toml`."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +15,7 @@ Weight = Annotated[float, Meta(gt=0, le=1000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Signal = Annotated[float, Meta(ge=0, le=5)]
 Count = Annotated[int, Meta(gt=0)]
+Stage = Literal["dense", "rerank", "rewrite", "summarise", "extract"]
 
 
 class Weights(Struct, frozen=True, forbid_unknown_fields=True):
@@ -82,6 +84,40 @@ class Cluster(Struct, frozen=True, forbid_unknown_fields=True):
     """A PEM file with the authority that signed the cluster's certificate, if it is no public one."""
 
 
+class Models(Struct, frozen=True, forbid_unknown_fields=True):
+    """For the stages that need a model. An endpoint's key is taken only from the environment."""
+
+    embedding: str | None = None
+    """A name on the Hugging Face hub, a folder, or a model of `embedding_url`."""
+    embedding_url: str | None = None
+    query_prompt: str | None = None
+    """Put before a query, as `passage_prompt` is before a passage, in place of the model's own."""
+    passage_prompt: str | None = None
+    piece_characters: Annotated[int, Meta(ge=100)] = 600
+    """Of a piece for an endpoint, whose tokens cannot be counted here."""
+    precision: Literal["float32", "bfloat16", "float16"] = "float32"
+    """In which a local model computes."""
+    dense_weight: Signal = 0.2
+    """What the nearest passage gains in a hybrid search, where the best match of the words has 1."""
+    mmr_vectors: Literal["lsa", "dense"] = "lsa"
+    """What MMR compares when the method is lexical. Dense and hybrid searches use their own vectors."""
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    rerank_candidates: Annotated[int, Meta(ge=1, le=1000)] = 20
+    rerank_characters: Annotated[int, Meta(ge=100)] = 400
+    """How much of a passage the reranker reads."""
+    rerank_weight: Annotated[float, Meta(gt=0, le=50)] = 2.0
+    chat: str | None = None
+    chat_url: str | None = None
+    chat_tokens: Count = 400
+    """The longest answer."""
+    timeout_seconds: Annotated[float, Meta(gt=0)] = 60
+    retries: Annotated[int, Meta(ge=0, le=5)] = 2
+    offered: tuple[Stage, ...] = ()
+    """What callers of `serve` and `mcp` may use."""
+    served: bool = False
+    """Set by the servers: only `offered` is allowed, and a search embeds no passage."""
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """None of these needs the files to be indexed again."""
 
@@ -103,6 +139,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     mmr_candidates: Count = 30
     conflict: Conflict = Conflict()
     cluster: Cluster = Cluster()
+    models: Models = Models()
     limits: Limits = Limits()
 
 
@@ -116,3 +153,17 @@ def load(path: Path = Path(FILE)) -> Settings:
         raise InputError(f"{path}: {error}") from error
     files = tuple(str(path.parent.absolute() / name) for name in settings.synonyms)
     return msgspec.structs.replace(settings, synonyms=files)
+
+
+def for_callers(settings: Settings, offered: Iterable[str] = ()) -> Settings:
+    """The settings under which others search, with more stages offered to them."""
+    stages = tuple(dict.fromkeys([*settings.models.offered, *offered]))
+    if unknown := set(stages).difference(get_args(Stage)):
+        raise InputError(f"{min(unknown)!r} is no model stage; they are {', '.join(get_args(Stage))}")
+    models = msgspec.structs.replace(settings.models, served=True, offered=stages)
+    return msgspec.structs.replace(settings, models=models)
+
+
+def require_offered(settings: Settings, stage: Stage) -> None:
+    if settings.models.served and stage not in settings.models.offered:
+        raise InputError(f"this server does not offer {stage}: its owner can start it with --offer {stage}")

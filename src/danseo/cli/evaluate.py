@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from danseo.cli import options
+from danseo.cli.hits import print_generated
 from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style, warn
 
@@ -27,7 +28,9 @@ def register(commands: Commands) -> None:
         default=[],
         help="such as method=bm25,expand=false or k1=0.9 or default; repeat it to compare with the first",
     )
-    parser.add_argument("--per-query", action="store_true", help="also list each query's nDCG")
+    parser.add_argument(
+        "--per-query", action="store_true", help="also list each query's nDCG and generated text"
+    )
     options.add_search(parser)
 
 
@@ -60,6 +63,8 @@ def evaluate(given: Arguments) -> int:
 def _print_queries(found: "Evaluation") -> None:
     for query in found.settings[0].per_query:
         say(*(f"{outcome.per_query[query].ndcg:.4f}  " for outcome in found.settings), query)
+        for outcome in found.settings:
+            print_generated(outcome.generated.get(query, []), "   ")
     say()
 
 
@@ -73,6 +78,11 @@ def _print_table(found: "Evaluation") -> None:
     say(style(f"{lines[0]}  setting", "bold"))
     for line, outcome in zip(lines[1:], found.settings, strict=True):
         say(f"{line}  {outcome.setting}")
+    for outcome in found.settings:
+        if outcome.cost:
+            dropped = [bool(each.dropped) for texts in outcome.generated.values() for each in texts]
+            tally = f"; {sum(dropped):,} of {len(dropped):,} generated queries dropped" * bool(dropped)
+            say(f"{outcome.setting}, in all: {outcome.cost}{tally}")
 
 
 def _cells(outcome: "Outcome") -> list[str]:

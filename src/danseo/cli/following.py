@@ -3,10 +3,15 @@
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from danseo.cli import options
+from danseo.cli.hits import print_generated
 from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style
+
+if TYPE_CHECKING:
+    from danseo.graph.results import Extraction
 
 _INDENT = " " * 12
 
@@ -20,6 +25,8 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--kind", action="append", help="only edges of this kind, such as penalises")
     parser.add_argument("--ambiguous", action="store_true", help="also follow edges that are guesses")
+    parser.add_argument("--extract", action="store_true", help="ask the chat model to propose relations")
+    parser.add_argument("--proposed", action="store_true", help="also follow what a model has proposed")
     parser.add_argument("--mermaid", action="store_true", help="print a Mermaid flowchart")
     options.add_view(parser)
 
@@ -45,13 +52,25 @@ def graph(given: Arguments) -> int:
         direction=given.direction,
         kinds=given.kind and [kind.strip() for listed in given.kind for kind in listed.split(",")],
         ambiguous=given.ambiguous,
+        extract=given.extract,
+        proposed=given.proposed,
         **options.view(given),
     )
     if given.json:
         print_json(walked)
     else:
         say("\n".join(drawing.mermaid(walked) if given.mermaid else [*drawing.tree(walked), *walked.notes]))
+        if walked.extracted and not given.mermaid:
+            _print_extraction(walked.extracted)
     return 0
+
+
+def _print_extraction(found: "Extraction") -> None:
+    say(style(f"Relations proposed by {found.model}: {len(found.proposals)}", "bold"))
+    for each in found.proposals:
+        say(f"{each.relation} {each.target}: “{' '.join(each.text.split())}”")
+    print_generated(found.dropped)
+    say(style(str(found.cost), "dim"))
 
 
 def evidence(given: Arguments) -> int:

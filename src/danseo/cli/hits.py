@@ -8,7 +8,7 @@ from danseo.cli.output import Styled, coloured, safe, say, style
 
 if TYPE_CHECKING:
     from danseo.model import Passage
-    from danseo.search.results import Hit, Results
+    from danseo.search.results import Generated, Hit, Results
 
 _INDENT = "   "
 
@@ -46,6 +46,8 @@ def snippet(hit: "Hit") -> Styled:
 
 def print_hit(number: int, hit: "Hit") -> None:
     moved = "" if hit.mmr is None else f"  (was {hit.base_rank}, MMR {hit.mmr:.3f})"
+    models = (("cosine", hit.cosine), ("reranker", hit.rerank))
+    moved += "".join(f"  ({name} {score:.3f})" for name, score in models if score is not None)
     print_heading(hit, f"{number}. ", f"  {hit.score:.3f}{moved}")
     say(_INDENT, snippet(hit))
     if where := place(hit):
@@ -63,11 +65,20 @@ def print_expansion(results: "Results") -> None:
         say(style(f"{source} → {', '.join(rule.to for rule in rules)}  ({origin})", "dim"))
 
 
+def print_generated(texts: "list[Generated]", indent: str = "") -> None:
+    for each in texts:
+        fate = f"Dropped, as {each.dropped}" if each.dropped else "Also searched for"
+        say(indent, style(f"{fate}: {each.text}", "dim"))
+
+
 def print_results(results: "Results") -> None:
     for number, hit in enumerate(results.hits, 1):
         print_hit(number, hit)
         say()
     print_expansion(results)
+    print_generated(results.generated)
+    if results.cost:
+        say(style(str(results.cost), "dim"))
     for each in results.suggestions:
         say(f"Nothing matches {each.word}. Did you mean ", style(each.suggestion, "bold"), "?")
     for field, counts in results.counts.items():

@@ -57,8 +57,12 @@ def add_view(parser: Command) -> None:
 
 
 def add_groups(parser: Command, flag: str, name: str, help: str) -> None:
+    add_names(parser, flag, name, "GROUP", help)
+
+
+def add_names(parser: Command, flag: str, name: str, metavar: str, help: str) -> None:
     """Several are given one by one, or with commas between."""
-    parser.add_argument(flag, dest=name, metavar="GROUP", action="extend", type=_names, help=help)
+    parser.add_argument(flag, dest=name, metavar=metavar, action="extend", type=_names, help=help)
 
 
 def _names(text: str) -> list[str]:
@@ -71,7 +75,7 @@ def view(given: Arguments) -> dict[str, Any]:
 
 def add_search(parser: Command, k: int = 10) -> None:
     parser.add_argument("-k", type=int, default=k, help=f"how many hits (default: {k})")
-    parser.add_argument("--method", default="auto", help="auto (default), bm25, tfidf or lsa")
+    parser.add_argument("--method", default="auto", help="auto (default), bm25, tfidf, lsa, dense or hybrid")
     parser.add_argument(
         "--where", metavar="F=V", action="append", help="only passages with this field; also != < <= > >="
     )
@@ -82,11 +86,15 @@ def add_search(parser: Command, k: int = 10) -> None:
     parser.add_argument(
         "--mmr", metavar="LAMBDA", type=float, help="vary the hits: 1 not at all, 0.7 clearly"
     )
+    parser.add_argument("--rerank", action="store_true", help="score the best again with a cross-encoder")
+    parser.add_argument(
+        "--rewrite", metavar="MODE", help="add a chat model's queries: rewrite, multi, decompose or hyde"
+    )
     add_view(parser)
 
 
 def search(given: Arguments) -> dict[str, Any]:
-    names = ("k", "method", "where", "expand", "without", "mmr")
+    names = ("k", "method", "where", "expand", "without", "mmr", "rerank", "rewrite")
     return {name: getattr(given, name) for name in names} | view(given) | {"progress": True}
 
 

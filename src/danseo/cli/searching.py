@@ -26,6 +26,7 @@ def register(commands: Commands) -> None:
 
     parser = command(commands, "run", run)
     parser.add_argument("queries", metavar="QUERIES.jsonl", type=Path, help="objects with `_id` and `text`")
+    parser.add_argument("--workers", metavar="N", type=int, help="processes (default: all cores, if it pays)")
     options.add_search(parser)
 
 
@@ -43,12 +44,14 @@ def run(given: Arguments) -> int:
     from danseo.ingest.queries import read_queries
 
     queries = read_queries(given.queries)
-    for query, ranking in options.opened(given).run(queries, **options.search(given)):
+    for query, ranking in options.opened(given).run(queries, workers=given.workers, **options.search(given)):
         if given.json:
             print_json({"id": query, "hits": [{"id": name, "score": score} for name, score in ranking]})
             continue
-        for place, (name, score) in enumerate(ranking, 1):
-            say(f"{_column(query)} Q0 {_column(name)} {place} {score:.6f} danseo")
+        first = _column(query)
+        lines = enumerate(ranking, 1)
+        if ranking:
+            say("\n".join(f"{first} Q0 {_column(name)} {n} {score:.6f} danseo" for n, (name, score) in lines))
     return 0
 
 

@@ -4,6 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from danseo.cli import options
+from danseo.cli.hits import print_generated
 from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style, warn
 from danseo.errors import InputError, UnreadableError
@@ -23,6 +24,7 @@ def register(commands: Commands) -> None:
     parser = command(commands, "topics", topics)
     parser.add_argument("query", metavar="QUERY", nargs="?", help="a broad question (default: the largest)")
     parser.add_argument("-k", type=int, default=10, help="how many topics (default: 10)")
+    parser.add_argument("--summarise", "--summarize", action="store_true", help="with the chat model")
     options.add_view(parser)
 
 
@@ -66,7 +68,9 @@ def _cell(term: "Term") -> str:
 
 def topics(given: Arguments) -> int:
     """List the communities of the reference graph, or those that match a question."""
-    found = options.opened(given).topics(given.query, given.k, **options.view(given))
+    found = options.opened(given).topics(
+        given.query, given.k, summarise=given.summarise, **options.view(given)
+    )
     (print_json if given.json else _print_topics)(found)
     return 0
 
@@ -80,8 +84,13 @@ def _print_topics(found: "Topics") -> None:
             for member in members:
                 title = "" if member.id.endswith(f"#{member.title}") else member.title
                 say(_INDENT, f"{role:9}{member.id}  {title}".rstrip())
+        if summary := topic.summary:
+            say(_INDENT, "summary  ", summary.text or "none", style(f"  (by {summary.model})", "dim"))
+            print_generated(summary.dropped, _INDENT)
         say()
     if found.topics:
         say(f"{len(found.topics):,} of {found.total:,} topics.")
+    if found.cost:
+        say(style(str(found.cost), "dim"))
     for note in found.notes:
         say(note)

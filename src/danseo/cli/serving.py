@@ -4,7 +4,7 @@ import sys
 
 import danseo
 from danseo.cli import options
-from danseo.cli.options import Arguments, Commands, command
+from danseo.cli.options import Arguments, Command, Commands, command
 from danseo.cli.output import print_json, say, warn
 from danseo.cli.upkeep import warn_of
 from danseo.errors import InputError
@@ -21,17 +21,24 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--public", action="store_true", help="other machines need no token")
     parser.add_argument("--workers", metavar="N", type=int, default=1, help="processes (default: 1)")
+    _add_offer(parser)
 
     parser = command(commands, "mcp", mcp)
     parser.add_argument(
         "--as", dest="groups", metavar="GROUP", action="append", help="offer only what this group may read"
     )
+    _add_offer(parser)
 
     parser = command(commands, "token", token)
     parser.add_argument("action", choices=["create", "list", "revoke"])
     parser.add_argument("name", metavar="ID|TOKEN", nargs="?", help="the one to revoke")
     parser.add_argument("--group", action="append", default=[], help="a reader group that it stands for")
     parser.add_argument("--label", default="", help="whose it is, for the list")
+
+
+def _add_offer(parser: Command) -> None:
+    stages = "dense, rerank, rewrite, summarise or extract"
+    options.add_names(parser, "--offer", "offer", "STAGE", f"let callers use a model stage: {stages}")
 
 
 def serve(given: Arguments) -> int:
@@ -41,11 +48,13 @@ def serve(given: Arguments) -> int:
     from danseo.ingest.places import existing
     from danseo.server import run, workers
     from danseo.server.site import Site
+    from danseo.settings import for_callers
 
     index, paths = danseo.open(given.index) if given.paths else options.opened(given), existing(given.paths)
     index.view(groups=())  # a damaged index is named here, with its path, and not to each caller
     index.close()
-    site = Site(str(index.path), index.settings, given.host, tuple(given.allow_host), given.public)
+    settings = for_callers(index.settings, given.offer or ())
+    site = Site(str(index.path), settings, given.host, tuple(given.allow_host), given.public)
     listeners = workers.listen(given.host, given.port, given.workers)
     host = f"[{given.host}]" if ":" in given.host else given.host
     url = f"http://{host}:{listeners[0].getsockname()[1]}/"
@@ -62,7 +71,7 @@ def mcp(given: Arguments) -> int:
     require("mcp", "mcp")
     from danseo.mcp import server
 
-    server.serve(options.opened(given), given.groups)
+    server.serve(options.opened(given), given.groups, given.offer or ())
     return 0
 
 

@@ -1,4 +1,4 @@
-"""`index`, `remove`, `copy`, `status` and `check`."""
+"""`index`, `embed`, `remove`, `copy`, `status` and `check`."""
 
 import argparse
 import sys
@@ -21,6 +21,12 @@ def register(commands: Commands) -> None:
     )
     options.add_groups(parser, "--readers", "readers", "let only this group read them")
     parser.add_argument("--watch", action="store_true", help="go on, and follow changes until Ctrl-C")
+
+    parser = command(commands, "embed", embed)
+    parser.add_argument(
+        "--model", metavar="NAME|FOLDER", help="default: the index's, else a Korean one of 2 GB"
+    )
+    parser.add_argument("--replace", action="store_true", help="drop the vectors that there are")
 
     parser = command(commands, "remove", remove)
     parser.add_argument("ids", metavar="ID|PATH", nargs="+")
@@ -81,6 +87,20 @@ def _print_report(report: "SyncReport") -> None:
     )
     if report.skipped:
         say("Skipped: ", ", ".join(f"{count:,} {reason}" for reason, count in report.skipped.items()), ".")
+
+
+def embed(given: Arguments) -> int:
+    """Make the vectors for dense and hybrid search. It downloads the model, and can be resumed."""
+    done = options.opened(given).embed(given.model, replace=given.replace, progress=True)
+    if given.json:
+        print_json(done)
+    else:
+        say(f"Model: {done.model}, {done.dimensions:,} dimensions.")
+        say(
+            f"Passages: {done.added:,} new in {done.pieces:,} pieces, {done.removed:,} gone, "
+            f"{done.unchanged:,} unchanged."
+        )
+    return 0
 
 
 def remove(given: Arguments) -> int:

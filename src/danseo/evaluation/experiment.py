@@ -13,9 +13,11 @@ from danseo.evaluation import measures
 from danseo.evaluation.labels import Labels, read_labels
 from danseo.evaluation.results import Evaluation, Outcome, Scores
 from danseo.index import Index, PathName
+from danseo.inference.cost import Cost
 from danseo.ingest.queries import read_queries
 from danseo.progress import progress_bar
 from danseo.search.request import request
+from danseo.search.results import Generated
 from danseo.search.setting import Setting, parse
 from danseo.settings import Settings, load
 
@@ -93,18 +95,26 @@ def _outcome(
     path: PathName, setting: Setting, queries: dict[str, str], labels: Labels, k: int, progress: bool
 ) -> Outcome:
     found: dict[str, Scores] = {}
+    generated: dict[str, list[Generated]] = {}
     seconds, no_hits = [], 0
+    options = {"operators": False, "progress": progress, **setting.options}
+    cost = Cost() if request("", options, setting.settings.limits).uses_models else None
     with (
         Index(path, setting.settings) as index,
         progress_bar(setting.name, len(queries), "query", progress) as advance,
     ):
-        start = perf_counter()
-        for name, ranking in index.run(queries, k, **setting.options):
+        for name, query in queries.items():
+            start = perf_counter()
+            if cost:
+                results = index.search(query, k, **options)
+                cost.add(results.cost or Cost())
+                ranking, generated[name] = [hit.id for hit in results.hits], results.generated
+            else:
+                ranking = [passage for passage, _ in index.rank(query, k, **options)]
             seconds.append(perf_counter() - start)
-            found[name] = measures.scores([passage for passage, _ in ranking], labels[name], k)
+            found[name] = measures.scores(ranking, labels[name], k)
             no_hits += not ranking
             advance(1)
-            start = perf_counter()
     return Outcome(
         ndcg=fmean(each.ndcg for each in found.values()),
         recall=fmean(each.recall for each in found.values()),
@@ -114,6 +124,8 @@ def _outcome(
         no_hits=no_hits,
         against_first=None,
         per_query=found,
+        cost=cost,
+        generated={name: texts for name, texts in generated.items() if texts},
     )
 
 

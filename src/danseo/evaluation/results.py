@@ -1,6 +1,9 @@
 """What an evaluation finds. `--json` prints these as they are."""
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from danseo.inference.cost import Cost
+from danseo.search.results import Generated
 
 
 class Scores(Struct):
@@ -31,6 +34,10 @@ class Outcome(Scores):
     """Queries that found nothing. They count as 0."""
     against_first: Comparison | None
     per_query: dict[str, Scores]
+    cost: Cost | None = None
+    """Of the model stages, over all queries."""
+    generated: dict[str, list[Generated]] = field(default_factory=dict)
+    """With `rewrite`, by query."""
 
 
 class Evaluation(Struct):

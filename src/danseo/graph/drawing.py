@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from danseo.citations import Edge
-from danseo.graph.results import Graph, Node
+from danseo.graph.results import Graph, Node, Proposal
 
 _SPECIAL = re.compile(r"[^\w :./()ㆍ·-]|_")
 
 
 def label(edge: Edge) -> str:
+    if isinstance(edge, Proposal):
+        return f"{edge.relation}, model-made"
     return edge.kind if edge.status == "resolved" else f"{edge.kind}, {edge.status}"
 
 

@@ -5,7 +5,9 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from danseo.citations import Edge
+from danseo.inference.cost import Cost
 from danseo.model import Passage, Span
+from danseo.search.results import Generated
 
 Direction: TypeAlias = Literal["out", "in", "both"]
 Verdict: TypeAlias = Literal["ok", "missing", "repealed", "wrong-title", "unknown-law"]
@@ -27,6 +29,20 @@ class Node(Struct, gc=False):
     """The place in `edges` of the edge that first reached it. None for the start."""
 
 
+class Proposal(Edge, frozen=True, kw_only=True):
+    """A relation that a model proposed. It is a guess, so `ambiguous`, and `text` is its supporting quote."""
+
+    relation: str
+    model: str
+
+
+class Extraction(Struct):
+    model: str
+    proposals: list[Proposal]
+    dropped: list[Generated]
+    cost: Cost
+
+
 class Graph(Struct):
     nodes: list[Node]
     """The start at hop 0, then the passages reached, nearest first."""
@@ -34,6 +50,7 @@ class Graph(Struct):
     """These include the ones to what is not indexed, which has no node."""
     cut: bool
     notes: list[str]
+    extracted: Extraction | None = None
 
 
 class Citation(Struct, kw_only=True):

@@ -8,6 +8,9 @@ from msgspec import Struct, field
 from danseo.extras import require
 from danseo.graph.communities import Communities, communities
 from danseo.graph.keywords import keywords
+from danseo.graph.summaries import Summary, summarise
+from danseo.inference.chat import Chat
+from danseo.inference.cost import Cost
 from danseo.search import pipeline
 from danseo.search.references import catalog
 from danseo.search.request import request
@@ -41,6 +44,7 @@ class Topic(Struct):
     """The passages that most of the others refer to."""
     matches: list[Member]
     """With a query: its best passages here."""
+    summary: Summary | None = None
 
 
 class Topics(Struct):
@@ -49,18 +53,24 @@ class Topics(Struct):
     """How many topics there are, shown or not."""
     topics: list[Topic]
     notes: list[str] = field(default_factory=list)
+    cost: Cost | None = None
 
 
-def topics(view: View, query: str | None = None, k: int = 10) -> Topics:
+def topics(view: View, query: str | None = None, k: int = 10, summarised: bool = False) -> Topics:
     """The k largest topics, or the k that best match a query."""
     require("graspologic_native", "graph")
     request(query or "", {"k": k}, view.settings.limits)
+    chat = Chat(view.settings, "summarise") if summarised else None
     found = view.derived(communities)
     total = len(found.starts) - 1
     chosen = _matching(view, found, query) if query else {number: [] for number in range(total)}
-    shown = [_summary(view, found, number, hits) for number, hits in list(chosen.items())[:k]]
+    shown = [_described(view, found, number, hits) for number, hits in list(chosen.items())[:k]]
+    cost = Cost()
+    for topic in shown:
+        rows = found.members(topic.number - 1).tolist()
+        topic.summary = summarise(view, chat, rows, cost) if chat else None
     if shown:
-        return Topics(query, total, shown)
+        return Topics(query, total, shown, [], cost if chat else None)
     why = "No topic matches the query." if total else "No passages are tied by a reference or a heading."
     return Topics(query, total, [], [why])
 
@@ -81,7 +91,7 @@ def _matching(view: View, found: Communities, query: str) -> dict[int, list[int]
     return {number: hits[number] for number in ordered if votes[number] >= _WEAKEST * votes[ordered[0]]}
 
 
-def _summary(view: View, found: Communities, number: int, hits: list[int]) -> Topic:
+def _described(view: View, found: Communities, number: int, hits: list[int]) -> Topic:
     rows = found.members(number).tolist()
     sample = view.passages(rows[:: -(-len(rows) // _SAMPLE)])
     terms = keywords(view, sample, _TERMS)

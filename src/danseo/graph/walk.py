@@ -1,11 +1,12 @@
 """Walks the references breadth-first."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import get_args
 
 from danseo.citations import Edge, EdgeKind
 from danseo.errors import InputError
-from danseo.graph.results import Direction, Graph, Node
+from danseo.graph.results import Direction, Graph, Node, Proposal
 from danseo.search import references
 from danseo.store.view import View
 
@@ -19,17 +20,22 @@ def walk(
     direction: Direction,
     kinds: Collection[EdgeKind] | None,
     ambiguous: bool,
+    proposals: Collection[Proposal] = (),
 ) -> Graph:
     """It stops as soon as it is over `limits.graph_nodes`, so a hub costs no more than that."""
     limits, known = view.settings.limits, references.catalog(view)
-    _check(hops, limits.hops, direction, kinds)
+    check(view, hops, direction, kinds)
     nodes = {start: Node(view.layout.id(start), 0, known.read(start).title, None)}
     edges: dict[Edge, int] = {}
     frontier = [start]
     for hop in range(1, hops + 1):
         rows, frontier = frontier, []
-        for edge, far in _steps(view, rows, direction, kinds):
-            if edge in edges or (edge.status == "ambiguous" and not ambiguous):
+        for edge, far in chain(
+            _steps(view, rows, direction, kinds), _proposed(view, rows, direction, kinds, proposals)
+        ):
+            if edge in edges or (
+                edge.status == "ambiguous" and not (ambiguous or isinstance(edge, Proposal))
+            ):
                 continue
             row = known.row(far) if edge.status not in ("external", "missing") else None
             is_new = row is not None and row not in nodes
@@ -59,7 +65,24 @@ def _steps(
         yield from ((e, e.source) for row in rows for e in references.each_incoming(view, row, kinds))
 
 
-def _check(hops: int, most: int, direction: str, kinds: Collection[str] | None) -> None:
+def _proposed(
+    view: View,
+    rows: list[int],
+    direction: Direction,
+    kinds: Collection[EdgeKind] | None,
+    proposals: Collection[Proposal],
+) -> Iterator[tuple[Edge, str]]:
+    names = set(view.layout.ids(rows)) if proposals else set()
+    for edge in proposals:
+        if kinds is None or edge.kind in kinds:
+            if direction != "in" and edge.source in names:
+                yield edge, edge.target
+            if direction != "out" and edge.target in names:
+                yield edge, edge.source
+
+
+def check(view: View, hops: int, direction: str, kinds: Collection[str] | None) -> None:
+    most = view.settings.limits.hops
     if not isinstance(hops, int) or not 0 <= hops <= most:
         raise InputError(f"hops must be from 0 to {most} (limits.hops)")
     if direction not in get_args(Direction):

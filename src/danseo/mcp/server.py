@@ -1,5 +1,6 @@
 """Offers the tools over MCP. The SDK's high-level server would let an unknown argument pass."""
 
+from collections.abc import Collection, Iterable
 from importlib.metadata import version
 from typing import Any
 
@@ -14,6 +15,8 @@ from danseo.errors import DanseoError, InputError
 from danseo.index import Groups, Index
 from danseo.mcp.tools import TOOLS, Answer, Tool
 from danseo.redact import redacted
+from danseo.search.request import EMBEDDED
+from danseo.settings import for_callers
 
 _INSTRUCTIONS = (
     "Searches the user's Korean statutes, company rules and notes. Use `evidence` to ground an answer, cite "
@@ -21,11 +24,13 @@ _INSTRUCTIONS = (
 )
 
 
-def server(index: Index, groups: Groups = None) -> Server[Any]:
-    """`groups` holds for every call. No argument can change it."""
+def server(index: Index, groups: Groups = None, offered: Iterable[str] = ()) -> Server[Any]:
+    """`groups` holds for every call. No argument can change it, or use a stage that is not `offered`."""
+    index = Index(index.path, for_callers(index.settings, offered))
+    stages = index.settings.models.offered
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
+        return types.ListToolsResult(tools=[_described(name, tool, stages) for name, tool in TOOLS.items()])
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -43,20 +48,26 @@ def server(index: Index, groups: Groups = None) -> Server[Any]:
     )
 
 
-def serve(index: Index, groups: Groups = None) -> None:
+def serve(index: Index, groups: Groups = None, offered: Iterable[str] = ()) -> None:
     """Until standard input ends."""
+    made = server(index, groups, offered)
 
     async def talk() -> None:
-        made = server(index, groups)
         async with stdio_server() as (incoming, outgoing):
             await made.run(incoming, outgoing, made.create_initialization_options())
 
     anyio.run(talk)
 
 
-def _described(name: str, tool: type[Tool]) -> types.Tool:
+def _described(name: str, tool: type[Tool], offered: Collection[str]) -> types.Tool:
+    """A model is not shown the arguments that it would be refused."""
     schema = msgspec.json.schema_components([tool])[1][tool.__name__]
     del schema["title"]
+    arguments = schema["properties"]
+    for stage in {"rerank", "rewrite"}.difference(offered):
+        arguments.pop(stage, None)
+    if "method" in arguments and "dense" not in offered:
+        arguments["method"]["enum"] = [each for each in arguments["method"]["enum"] if each not in EMBEDDED]
     hints = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     return types.Tool(
         name=name, description=schema.pop("description"), input_schema=schema, annotations=hints

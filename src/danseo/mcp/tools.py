@@ -10,7 +10,7 @@ from danseo.graph.excerpt import GAP
 from danseo.graph.results import Direction
 from danseo.index import Groups, Index
 from danseo.model import Passage
-from danseo.search.request import Method
+from danseo.search.request import Method, Rewrite
 from danseo.search.results import Hit
 from danseo.text.highlight import best_window
 
@@ -49,6 +49,8 @@ class _Asked(Tool, kw_only=True):
     where: Annotated[list[str], Meta(description="Conditions such as document=민법 or kind=annex")] = []
     expand: Annotated[bool, Meta(description="Add synonyms")] = True
     mmr: Annotated[float, Meta(ge=0, le=1, description="Below 1, vary the hits; try 0.7")] | None = None
+    rerank: Annotated[bool, Meta(description="Slower: score the best again with a cross-encoder")] = False
+    rewrite: Rewrite | None = None
 
 
 class Search(_Asked, kw_only=True):
@@ -58,7 +60,8 @@ class Search(_Asked, kw_only=True):
         found = index.search(**self._options(groups))
         hits = [_heading(hit) | {"score": hit.score, "text": _excerpt(hit)} for hit in found.hits]
         rest = {"expansion": found.expansion[:_MOST_LISTED], "suggestions": found.suggestions[:_MOST_LISTED]}
-        return Answer({"hits": hits, **rest, "notes": found.notes})
+        spent = {"generated": found.generated[:_MOST_LISTED], "cost": found.cost} if found.cost else {}
+        return Answer({"hits": hits, **rest, **spent, "notes": found.notes})
 
 
 class Evidence(_Asked, kw_only=True):
@@ -97,6 +100,7 @@ class Graph(Tool, kw_only=True):
     direction: Direction = "out"
     kinds: list[EdgeKind] | None = None
     ambiguous: Annotated[bool, Meta(description="Also follow edges that are guesses")] = False
+    proposed: Annotated[bool, Meta(description="Also follow relations that a model has proposed")] = False
 
     def run(self, index: Index, groups: Groups) -> Answer:
         walked, most = index.graph(**self._options(groups)), 2 * MOST_EDGES
@@ -136,7 +140,8 @@ def _excerpt(hit: Hit) -> str:
 
 
 def _edges(name: str, edges: list[Edge], most: int = MOST_EDGES) -> Json:
-    brief = [{"source": e.source, "target": e.target, "kind": e.kind, "status": e.status} for e in edges]
+    keys = ("source", "target", "kind", "status", "relation", "model")
+    brief = [{key: getattr(edge, key) for key in keys if hasattr(edge, key)} for edge in edges]
     return _listed(name, brief, most)
 
 

@@ -54,4 +54,4 @@ def _scaled(parts: dict[str, float], boosts: dict[str, float], score: float) -> 
     scale = (score - sum(boosts.values())) / (sum(parts.values()) or 1)
     named = {name: part * scale for name, part in parts.items() if scale > 1e-9}
     named |= {f"signal: {name}": boost for name, boost in boosts.items()}
-    return [Share(name, part, part / score) for name, part in named.items()]
+    return [Share(name, part, part / (score or 1)) for name, part in named.items()]

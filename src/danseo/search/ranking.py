@@ -1,5 +1,7 @@
 """Puts the eligible passages in order, by whichever method was asked for."""
 
+from collections.abc import Callable
+
 import numpy as np
 from msgspec import Struct, structs
 
@@ -23,31 +25,27 @@ class Ranked(Struct, gc=False):
     """With MMR, each hit's earlier place and its MMR value."""
 
 
-def ranked(view: View, question: Question) -> Ranked:
+def ranked(view: View, question: Question, order: Callable[[View, Question, int], Ranked]) -> Ranked:
+    """The hits in this `order`, or picked from it by MMR."""
     request = question.request
     if request.mmr is None:
-        return _by_score(view, question, request.k)
+        return order(view, question, request.k)
     from danseo.search import mmr
 
-    plain = _by_score(view, question, mmr.depth(view, request.k))
-    ranking, boosts = plain.ranking, plain.boosts
-    picks = mmr.diversify(view, ranking, request.mmr, request.k, request.method == "lsa", request.progress)
-    return Ranked([ranking[place] for place, _ in picks], boosts, picks)
+    plain = order(view, question, mmr.depth(view, request.k))
+    picks = mmr.diversify(view, plain.ranking, request, request.mmr)
+    return Ranked([plain.ranking[place] for place, _ in picks], plain.boosts, picks)
 
 
-def _by_score(view: View, question: Question, k: int) -> Ranked:
+def by_score(view: View, question: Question, k: int, cited_first: bool = True) -> Ranked:
     if question.request.method != "auto":
         return Ranked(view.ranking(*candidates(view, question, k), k), {}, [])
     rows, plain, gains, scores = _rescored(view, question, k)
     ranking = view.ranking(rows, scores, k)
-    if cited := _cited(view, question):
-        # Above the best match, whatever the filter, and in the order of mention.
-        words = parse(question.operators.text, literal=True)
-        everything = structs.replace(question, eligible=view.main, unfiltered=True, operators=words)
-        best = scores if question.unfiltered and k <= signals.DEPTH else _rescored(view, everything, 1)[3]
-        ceiling = float(max(_MARGIN * best.max(initial=1), scores.max(initial=0)))
-        first = {row: (ceiling * (1 + 1 / (1 + n)), view.layout.id(row), row) for n, row in cited}
-        ranking = [*first.values(), *(hit for hit in ranking if hit[2] not in first)][:k]
+    if cited_first and (articles := cited(view, question)):
+        is_all = question.unfiltered and k <= signals.DEPTH
+        best = scores if is_all else _rescored(view, everywhere(view, question), 1)[3]
+        ranking = led_by(view, articles, ranking, float(best.max(initial=1)))[:k]
     if not question.request.explain:
         return Ranked(ranking, {}, [])
     places = {row: at for at, row in enumerate(rows.tolist())}
@@ -65,6 +63,19 @@ def _by_score(view: View, question: Question, k: int) -> Ranked:
     return Ranked(ranking, boosts, [])
 
 
+def everywhere(view: View, question: Question) -> Question:
+    """The same words without filter or operators."""
+    words = parse(question.operators.text, literal=True)
+    return structs.replace(question, eligible=view.main, unfiltered=True, operators=words)
+
+
+def led_by(view: View, articles: list[tuple[int, int]], ranking: Ranking, best: float) -> Ranking:
+    """Puts `cited` articles above the `best` score of any passage, whatever the filter."""
+    ceiling = max([_MARGIN * best, *(score for score, _, _ in ranking[:1])])
+    first = {row: (ceiling * (1 + 1 / (1 + n)), view.layout.id(row), row) for n, row in articles}
+    return [*first.values(), *(hit for hit in ranking if hit[2] not in first)]
+
+
 def _rescored(view: View, question: Question, k: int) -> tuple[Ints, Floats, Floats, Floats]:
     """Rows, their BM25 scores, their weighted signals, and what these make of the scores."""
     rows, plain = candidates(view, question, max(k, signals.DEPTH))
@@ -72,18 +83,18 @@ def _rescored(view: View, question: Question, k: int) -> tuple[Ints, Floats, Flo
     return rows, plain, gains, plain * np.exp(gains.sum(axis=1))
 
 
-def _cited(view: View, question: Question) -> list[tuple[int, int]]:
+def cited(view: View, question: Question) -> list[tuple[int, int]]:
     """The articles that the query cites and that may be hits, each with its place among all that it cites."""
-    cited = list(enumerate(cited_rows(view, question.operators.text)))
+    found = list(enumerate(cited_rows(view, question.operators.text)))
     if question.where or question.operators.present:
-        cited = [(n, row) for n, row in cited if question.eligible[row]]
+        found = [(n, row) for n, row in found if question.eligible[row]]
         phrases = Phrases(question.operators)
-        cited = [(n, row) for n, row in cited if phrases.allow(view.passages([row])[0])]
-    return cited
+        found = [(n, row) for n, row in found if phrases.allow(view.passages([row])[0])]
+    return found
 
 
 def candidates(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
-    """The k best by their words, and all that tie with the last, in no order."""
+    """The k best by their words or vectors, and all that tie with the last, in no order."""
     if not (question.operators.required or question.operators.excluded_phrases):
         return _matches(view, question, k)
     phrases, depth = Phrases(question.operators), 4 * k
@@ -110,4 +121,8 @@ def _matches(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
         from danseo.search import lsa
 
         return lsa.candidates(view, question.clauses, k, question.eligible, question.request.progress)
+    if question.request.method == "dense":
+        from danseo.search import dense
+
+        return dense.candidates(view, question, k)
     return view.candidates(question.clauses, k, question.eligible)

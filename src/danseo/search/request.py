@@ -11,7 +11,9 @@ from danseo.errors import InputError
 from danseo.settings import Limits
 from danseo.structure.dates import iso_date
 
-Method = Literal["auto", "bm25", "tfidf", "lsa"]
+Method = Literal["auto", "bm25", "tfidf", "lsa", "dense", "hybrid"]
+Rewrite = Literal["rewrite", "multi", "decompose", "hyde"]
+EMBEDDED = ("dense", "hybrid")
 
 
 class Request(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -31,11 +33,19 @@ class Request(Struct, kw_only=True, forbid_unknown_fields=True):
     """Whether `"a phrase"` and `-word` are operators. If not, the query is taken literally."""
     mmr: Annotated[float, Meta(ge=0, le=1)] | None = None
     """λ: 1 is the plain order, and less trades relevance for variety."""
+    rerank: bool = False
+    """Score the best candidates again with a cross-encoder."""
+    rewrite: Rewrite | None = None
+    """Also search for what a chat model makes of the query."""
     explain: bool = False
     counts: tuple[str, ...] = ()
     """Fields whose values are counted over all matching passages."""
     progress: bool = False
-    """Show a progress bar if a model has to be fitted first."""
+    """Show a progress bar if a model has to be fitted, or passages embedded, first."""
+
+    @property
+    def uses_models(self) -> bool:
+        return self.rerank or self.rewrite is not None or self.method in EMBEDDED
 
 
 def request(query: str, options: Mapping[str, Any], limits: Limits) -> Request:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from danseo.inference.cost import Cost
 from danseo.model import Passage, Span
 from danseo.search.conflict_signal import Conflict
 
@@ -23,6 +24,9 @@ class Hit(Passage, kw_only=True):
     """With MMR: its rank before, and in `mmr` the value at which it was picked."""
     mmr: float | None = None
     explain: list[Share] | None = None
+    cosine: float | None = None
+    """The embedding model's score, and in `rerank` the cross-encoder's. None unless it scored this hit."""
+    rerank: float | None = None
 
 
 class Expansion(Struct, frozen=True):
@@ -40,6 +44,14 @@ class Suggestion(Struct, frozen=True):
     suggestion: str
 
 
+class Generated(Struct):
+    """What a chat model made of the query."""
+
+    text: str
+    dropped: str | None = None
+    """Why it was not searched for."""
+
+
 class Results(Struct):
     query: str
     hits: list[Hit]
@@ -48,6 +60,9 @@ class Results(Struct):
     suggestions: list[Suggestion] = field(default_factory=list)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each field asked for, how many matching passages have each value."""
+    generated: list[Generated] = field(default_factory=list)
+    cost: Cost | None = None
+    """Of the model stages, if there were any."""
 
 
 class Comparison(Struct):

@@ -17,6 +17,7 @@ from danseo.graph.sparql import SparqlResult
 from danseo.graph.topics import Topics
 from danseo.index import Index
 from danseo.search.changes import Diff
+from danseo.search.request import EMBEDDED
 from danseo.search.results import Comparison, Results
 from danseo.server import parameters
 from danseo.server.replies import Json
@@ -28,8 +29,9 @@ router = APIRouter(prefix="/api")
 _EVALUATORS = Semaphore(2)  # each is a process that may take gigabytes
 _PATIENCE = 5
 _QUICK_HITS = 100
+_MOST_SUMMARIES = 20
 _ASSIGNED = re.compile(r"(?:^|,)([\w .-]+)=")
-_COMPARABLE = ("method", "where", "as_of", "expand", "without", "mmr", "operators")
+_COMPARABLE = ("method", "where", "as_of", "expand", "without", "mmr", "operators", "rerank", "rewrite")
 
 
 class Health(Struct):
@@ -45,7 +47,8 @@ async def search(request: Request, given: Annotated[parameters.Search, Query()])
     """The best passages, with their text."""
     index, options = _caller(request, given, "q")
     # Threads that compute would only take the interpreter from each other, so quick searches queue for one.
-    may_be_slow = given.method == "lsa" or given.mmr is not None or given.k > _QUICK_HITS
+    has_model = given.method in ("lsa", *EMBEDDED) or given.mmr is not None or given.rerank or given.rewrite
+    may_be_slow = has_model or given.k > _QUICK_HITS
     lane = None if may_be_slow else request.app.state.quick
     return await run_sync(lambda: Json(index.search(given.q, **options)), limiter=lane)
 
@@ -142,6 +145,8 @@ def long_sparql(request: Request, given: parameters.Sparql) -> Json:
 @router.get("/topics", responses=gives(Topics))
 def topics(request: Request, given: Annotated[parameters.Topics, Query()]) -> Json:
     """The communities of the reference graph."""
+    if given.summarise and given.k > _MOST_SUMMARIES:
+        raise InputError(f"at most {_MOST_SUMMARIES} topics are summarised in one request")
     index, options = _caller(request, given, "q")
     return Json(index.topics(given.q or None, **options))
 

@@ -14,6 +14,7 @@ from danseo.server import api, schema
 from danseo.server.guard import Guard
 from danseo.server.replies import explain_errors
 from danseo.server.site import Site
+from danseo.settings import for_callers
 
 _WEB = Path(__file__).with_name("web")
 
@@ -23,7 +24,7 @@ def application(site: Site) -> FastAPI:
     app = FastAPI(
         title="danseo", version=version("danseo"), docs_url=None, redoc_url=None, redirect_slashes=False
     )
-    app.state.site, app.state.index = site, Index(site.index, site.settings)
+    app.state.site, app.state.index = site, Index(site.index, for_callers(site.settings))
     app.state.quick = CapacityLimiter(1)
     app.include_router(api.router, responses=schema.ERRORS)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text

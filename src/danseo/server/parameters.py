@@ -1,13 +1,13 @@
 """What each endpoint takes. The names are the library's, and none of them names a group or a file."""
 
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from danseo.citations import EdgeKind
 from danseo.graph.results import Direction
-from danseo.search.request import Method
+from danseo.search.request import Method, Rewrite
 
 MOST_HITS = 1000
 _MOST_VALUES = 100
@@ -44,6 +44,9 @@ class Asked(Dated):
     """Expansions to switch off: `from`, or `from>to`."""
     mmr: Annotated[float, Field(ge=0, le=1)] | None = None
     """λ: 1 is the plain order, and less trades relevance for variety."""
+    rerank: bool = False
+    """Like `rewrite`, and the methods `dense` and `hybrid`, only if the server offers it."""
+    rewrite: Rewrite | Literal[""] = ""
 
 
 class Search(Asked):
@@ -84,6 +87,10 @@ class Walk(Named):
     kind: list[EdgeKind] = []
     ambiguous: bool = False
     """Also follow edges that are guesses."""
+    extract: bool = False
+    """Ask the chat model to propose relations, if the server offers that."""
+    proposed: bool = False
+    """Also follow the relations that a model has proposed."""
 
 
 class Diff(Named):
@@ -104,3 +111,5 @@ class Topics(Dated):
     q: str = ""
     """A broad question. Without one, the largest topics."""
     k: Count = 10
+    summarise: bool = False
+    """With the chat model, if the server offers that."""

@@ -8,9 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 
-from danseo.errors import DanseoError, NotFoundError, StoreError
+from danseo.errors import DanseoError, ModelError, NotFoundError, StoreError
 from danseo.redact import redacted
 from danseo.settings import Settings
+
+_STATUSES = {StoreError: 503, ModelError: 502, NotFoundError: 404}
 
 
 class Error(Struct):
@@ -32,7 +34,7 @@ def refusal(status: int, cause: str) -> Json:
 def explain_errors(app: FastAPI, settings: Settings) -> None:
     @app.exception_handler(DanseoError)
     async def meant(_: Request, error: DanseoError) -> Response:
-        status = 503 if isinstance(error, StoreError) else 404 if isinstance(error, NotFoundError) else 400
+        status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
         return refusal(status, redacted(error, settings))
 
     @app.exception_handler(RequestValidationError)

@@ -53,6 +53,8 @@ def _follow(
             for report in index.watch(paths, stop=stop):
                 Progress(False, list(map(str, paths)), report.problems).write(progress)
                 tell(report)
+                if "dense" in site.settings.models.offered:
+                    index.embed(progress=True)
         except Exception as error:
             if str(error) != told and not stop.is_set():
                 told = str(error)

@@ -21,6 +21,7 @@ def _content(result: type) -> dict[str, Any]:
 
 ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"description": "The request is refused", **_content(Error)},
+    502: {"description": "A model failed", **_content(Error)},
     503: {"description": "The index cannot be read", **_content(Error)},
 }
 

@@ -11,6 +11,7 @@ from danseo.ingest.places import Places
 from danseo.model import Kind
 from danseo.reports import Problem
 from danseo.search.filters import known_fields
+from danseo.settings import Stage
 from danseo.store.view import View
 
 # Any other kind of file may name its own readers, in the very part that could not be read.
@@ -39,6 +40,8 @@ class Overview(Struct):
     """Whether the folders that the server was started on are still being read for the first time."""
     unread: list[Problem]
     """Their PDF and word-processor files that could not be read, of those that the caller may read."""
+    offered: tuple[Stage, ...]
+    """The model stages that callers may use."""
 
 
 def overview(view: View, progress: str | None) -> Overview:
@@ -51,6 +54,7 @@ def overview(view: View, progress: str | None) -> Overview:
         fields=known_fields(view),
         indexing=state.indexing,
         unread=_unread(view, state),
+        offered=view.settings.models.offered,
     )
 
 

@@ -1,5 +1,6 @@
 // The search box and the options beside it. They are built once, so typing and dragging are never cut off.
 
+import { firstStatus } from "./api.js";
 import { field, h, icon, select } from "./dom.js";
 import { t } from "./language.js";
 import { current, go, refresh, watch } from "./state.js";
@@ -30,6 +31,14 @@ export function searchBox() {
 export function options() {
   const method = select(Object.entries(t.methods), { onchange: () => go({ method: method.value }) });
   const expand = h("input", { type: "checkbox", onchange: () => go({ expand: String(expand.checked) }) });
+  firstStatus.then(
+    ({ offered }) => {
+      if (!offered?.includes("dense")) return;
+      method.append(...Object.entries(t.embedded).map(([value, name]) => h("option", { value }, name)));
+      method.value = current().method;
+    },
+    () => {}, // the banner says that the server is away
+  );
   watch((state) => {
     method.value = state.method;
     expand.checked = state.expand !== "false";

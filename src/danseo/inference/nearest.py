@@ -1,0 +1,130 @@
+"""Finds the nearest passages by a scan of 8-bit vectors, and scores the best again at 16 bits.
+
+Each vector is rounded on its own scale, so no passage changes another's score. A graph index would make
+answers depend on the order of writing and on hidden neighbours, and lose hits under a narrow filter.
+"""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.jit import kernel
+
+Vectors: TypeAlias = NDArray[np.float32]
+Codes: TypeAlias = NDArray[np.int8]
+
+_FINE = 254
+_SPARE = 64
+"""Passages beyond twice k that are scored again."""
+
+
+def _layout(dimensions: int) -> np.dtype[np.void]:
+    return np.dtype([("scale", "<f4"), ("coarse", "i1", (dimensions,)), ("fine", "i1", (dimensions,))])
+
+
+def packed(vectors: Vectors) -> bytes:
+    """A vector is scale × (coarse + fine / 254)."""
+    records = np.zeros(len(vectors), _layout(vectors.shape[1]))
+    records["scale"] = np.abs(vectors).max(axis=1) / 127
+    steps = vectors / records["scale"][:, None]
+    records["coarse"] = np.rint(steps)
+    records["fine"] = np.rint((steps - records["coarse"]) * _FINE)
+    return records.tobytes()
+
+
+def table(passages: Iterable[bytes], dimensions: int) -> bytearray:
+    """The `packed` pieces of some passages, laid out for `Table`."""
+    layout = _layout(dimensions)
+    counts, planes = [], [bytearray() for _ in range(3)]
+    for pieces in passages:
+        records = np.frombuffer(pieces, layout)
+        counts.append(len(records))
+        for plane, name in zip(planes, ("scale", "coarse", "fine"), strict=True):
+            plane += records[name].tobytes()
+    data = bytearray(np.cumsum([0, *counts], dtype="<i4").tobytes())
+    while planes:
+        data += planes.pop(0)
+    return data
+
+
+class Table:
+    """A passage is known by its place, and scores as its best piece."""
+
+    def __init__(self, data: memoryview, passages: int, dimensions: int) -> None:
+        data = data.toreadonly()  # so that the kernel is compiled for one type only
+        self._starts: Small = np.frombuffer(data, "<i4", passages + 1)
+        pieces = int(self._starts[-1])
+        self._scales = np.frombuffer(data, "<f4", pieces, self._starts.nbytes)
+        codes = np.frombuffer(data[self._starts.nbytes + self._scales.nbytes :], np.int8)
+        self._coarse, self._fine = codes.reshape(2, pieces, dimensions)
+        self.embedded: Mask = np.diff(self._starts) > 0
+
+    def scan(self, query: Vectors, chosen: Mask) -> Vectors:
+        """Roughly, a multiple of each chosen passage's cosine. Others have minus infinity."""
+        # The greatest scale at which no sum passes 32 bits.
+        scale = min(32_000 / np.abs(query).max(), 2**30 / (127 * np.abs(query).sum()))
+        rough = np.full(len(chosen), -np.inf, np.float32)
+        _scan(
+            self._starts, self._scales, self._coarse, np.rint(query * scale).astype(np.int16), chosen, rough
+        )
+        return rough
+
+    def best(self, query: Vectors, rough: Vectors, k: int) -> tuple[Ints, Floats]:
+        """The places and cosines of the k nearest and all that tie with the last, in no order."""
+        places = _top(rough, 2 * k + _SPARE)
+        cosines = self.cosines(query, places)
+        kept = _top(cosines, k)
+        return places[kept], cosines[kept]
+
+    def cosines(self, query: Vectors, places: Ints) -> Floats:
+        """Of embedded passages."""
+        cosines = np.empty(len(places))
+        _rescore(self._starts, self._scales, self._coarse, self._fine, query, places, cosines)
+        return cosines.clip(-1, 1)
+
+    def means(self, places: Ints) -> Vectors:
+        """A unit vector for each passage, or zeros for one that is not embedded."""
+        means = np.zeros((len(places), self._coarse.shape[1]), np.float32)
+        for mean, place in zip(means, places.tolist(), strict=True):
+            own = slice(*self._starts[place : place + 2])
+            mean += (self._scales[own, None] * (self._coarse[own] + self._fine[own] / _FINE)).sum(axis=0)
+            mean /= np.linalg.norm(mean) or 1
+        return means
+
+
+def _top(scores: Vectors | Floats, k: int) -> Ints:
+    places = np.flatnonzero(scores > -np.inf)  # partitioning is slow where most values are equal
+    if len(places) <= k:
+        return places
+    scores = scores if len(places) == len(scores) else scores[places]
+    kept: Mask = scores >= np.partition(scores, -k)[-k]
+    return places[kept]
+
+
+@kernel
+def _scan(
+    starts: Small, scales: Vectors, coarse: Codes, query: NDArray[np.int16], chosen: Mask, rough: Vectors
+) -> None:
+    for place in range(len(chosen)):
+        if chosen[place]:
+            for piece in range(starts[place], starts[place + 1]):
+                codes, total = coarse[piece], np.int32(0)
+                for at in range(len(query)):
+                    total = np.int32(total + codes[at] * query[at])  # the cast keeps the lanes narrow
+                rough[place] = max(rough[place], np.float32(total) * scales[piece])
+
+
+@kernel
+def _rescore(
+    starts: Small, scales: Vectors, coarse: Codes, fine: Codes, query: Vectors, places: Ints, cosines: Floats
+) -> None:
+    for n, place in enumerate(places):
+        cosines[n] = -1
+        for piece in range(starts[place], starts[place + 1]):
+            total = 0.0
+            for at in range(len(query)):
+                total += (coarse[piece, at] * _FINE + fine[piece, at]) * np.float64(query[at])
+            cosines[n] = max(cosines[n], total * scales[piece] / _FINE)

@@ -1,0 +1,79 @@
+"""Asks a chat model for other queries, and keeps those that still ask the same."""
+
+from typing import NamedTuple
+
+from danseo.inference.chat import Answer, Chat
+from danseo.inference.cost import Cost
+from danseo.search.facts import Facts, facts
+from danseo.search.request import Rewrite
+from danseo.search.results import Generated
+from danseo.store.view import View
+from danseo.text.words import WORD, normalise
+
+
+class _Mode(NamedTuple):
+    task: str
+    most: int
+
+
+_LINES = "one a line, as plain text, with no numbering and no comment"
+_MODES: dict[Rewrite, _Mode] = {
+    "rewrite": _Mode("Rewrite the question as one search query in formal terms. Give only that line.", 1),
+    "multi": _Mode(f"Write three search queries that ask the same in other, formal words: {_LINES}.", 3),
+    "decompose": _Mode(f"Split the question into up to four simpler search queries: {_LINES}.", 4),
+    "hyde": _Mode("Write one short paragraph that answers the question as a statute or manual would.", 1),
+}
+_SETTING = "You help to search Korean statutes, company rules and notes."
+_RULES = "Keep every number, unit, negation and citation of the question. Add no citation."
+_QUOTES = ('""', "''", "“”", "``")
+
+
+def rewrites(view: View, query: str, mode: Rewrite, cost: Cost) -> list[Generated]:
+    chat = Chat(view.settings, "rewrite")
+    if not query.strip():
+        return []
+    answer = chat.ask(f"{_SETTING} {_MODES[mode].task} {_RULES}", query, cost)
+    asked, seen = facts(view, query), {_words(query)}
+    generated: list[Generated] = []
+    kept: list[tuple[Generated, Facts]] = []
+    for each in _offered(answer, mode):
+        own = facts(view, each.text)
+        if fault := each.dropped or _fault(asked, own, mode):
+            each.dropped = fault
+        elif len(kept) == _MODES[mode].most:
+            each.dropped = "there are enough already"
+        elif _words(each.text) in seen:
+            each.dropped = "it repeats a query"
+        generated.append(each)
+        if not each.dropped:
+            seen.add(_words(each.text))
+            kept.append((each, own))
+    if mode == "decompose" and (lost := asked.missing_from(Facts.joined(own for _, own in kept))):
+        for each, _ in kept:
+            each.dropped = f"the parts together lose {lost}"
+    return generated
+
+
+def _offered(answer: Answer, mode: Rewrite) -> list[Generated]:
+    lines = [line[1:-1] if line[0] + line[-1] in _QUOTES else line for line in answer.lines()]
+    found = [Generated(line) for line in lines if WORD.search(line) and not line.rstrip("*").endswith(":")]
+    if mode == "hyde":  # it serves for its words, so it may break off
+        return [Generated(" ".join(each.text for each in found))] if found else []
+    if found and answer.cut:
+        found[-1].dropped = "it breaks off (models.chat_tokens)"
+    return found
+
+
+def _fault(asked: Facts, own: Facts, mode: Rewrite) -> str | None:
+    """A part need not have all that the question has, and an answer brings figures and negations."""
+    if mode != "decompose" and (lost := asked.missing_from(own)):
+        return f"it loses {lost}"
+    # One negation may be said in more words than it was.
+    new = own._replace(negations=own.negations * (not asked.negations))
+    if mode == "hyde":
+        new = Facts(own.citations, [], [])
+    return f"it adds {added}" if (added := new.missing_from(asked)) else None
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word.strip(".,") for word in WORD.findall(normalise(text)))
