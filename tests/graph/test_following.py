@@ -338,3 +338,9 @@ def test_commands(index, capsys, command, printed, keys):
     assert printed in capsys.readouterr().out
     assert main([*command, "--index", str(index.path), "--json"]) == 0
     assert keys <= json.loads(capsys.readouterr().out.splitlines()[0]).keys()
+
+
+def test_a_file_name_does_not_pass_for_a_verified_text(index):
+    checked = index.verify("자료/취업 규칙.hwp")
+    assert not checked.ok and "pathlib.Path" in checked.notes[0]
+    assert index.verify("자세한 것은 README.md").ok

@@ -112,3 +112,7 @@ def test_the_safety_rule_across_formats(tmp_path, data):
     ]
     with pytest.raises(InputError, match="only one version's files"):
         compared(index, f"{RULE}:별표18", "2025-10-01")
+
+
+def test_an_article_is_named_by_a_citation(index):
+    assert statuses(compared(index, "등대관리법 2조", "2021-06-01")) == [("제2조", "changed")]

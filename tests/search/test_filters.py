@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from store.making import found, opened, statute, write
 
+import danseo
 from danseo import InputError
 
 STAGES = [
@@ -195,3 +196,9 @@ def test_lambda_one_is_the_plain_order(safety):
     assert found(safety, "보호구 지급", mmr=1) == found(safety, "보호구 지급")
     first = safety.search("보호구 지급", mmr=0.7).hits[0]
     assert (first.base_rank, first.mmr) == (1, pytest.approx(0.7))
+
+
+def test_a_document_is_named_by_its_short_title(data, tmp_path):
+    index = danseo.open(tmp_path)
+    index.sync(data / "safety/family")
+    assert {hit.document for hit in index.search("안전", where="document=산안법").hits} == {"산업안전보건법"}

@@ -44,6 +44,12 @@ def read(given: str | bytes | Path, limits: Limits) -> Draft:
         raise InputError(f"cannot read {given!s}: {error.strerror}") from None
 
 
+def is_file_name(text: str) -> bool:
+    """By its looks alone: a caller may be remote, and must not learn which files there are."""
+    suffixes = _FORMATTED if " " in text else readers.SUFFIXES
+    return "\n" not in text and text.lower().endswith(tuple(suffixes))
+
+
 def _plain(text: str, limits: Limits) -> Draft:
     _check_length(len(text), limits)
     with suppress(UnreadableError):  # it is still a text if its front matter is broken

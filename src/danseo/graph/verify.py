@@ -47,6 +47,8 @@ def verify(view: View, given: str | bytes | Path) -> Verification:
     if historical:
         notes.append(f"{historical:,} citations in addenda are about earlier wording, and were not checked.")
     ok = not draft.problems and all(citation.status == "ok" for citation in checked)
+    if not checked and isinstance(given, str) and drafts.is_file_name(given):
+        ok, notes = False, ["This is the name of a file, not its text. In Python, pass a pathlib.Path."]
     return Verification(checked, ok, notes)
 
 

@@ -5,8 +5,10 @@ import unicodedata
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
+from danseo.citations.mention import LOOSE
 from danseo.errors import InputError, NotFoundError
 from danseo.model import Passage
+from danseo.search import references
 from danseo.search.changes import Change, Diff, Edit
 from danseo.store.versions import Instrument, effective
 from danseo.store.view import View
@@ -26,7 +28,7 @@ _LONG = 3000
 
 
 def diff(now: View, then: View, name: str) -> Diff:
-    """`name` is a passage's id or a statute's title. Spacing and editorial notes are no change."""
+    """`name` is an id, a citation or a statute's title. Spacing and editorial notes are no change."""
     new, wanted = _named(now, name)
     old = next((each for each in then.instruments if each.id == new.id), new)
     _check(old, new, then.date)
@@ -78,10 +80,12 @@ def _named(view: View, name: str) -> tuple[Instrument, str | None]:
     name = unicodedata.normalize("NFC", name)
     statutes = [each for each in view.instruments if each.current[0].document.kind == "statute"]
     head, _, local = name.partition(":")
-    for title, unit in ((name, ""), (head, local)):
-        title = prefix(title).strip("「」")
+    cited = [(each.law, each.unit) for each in references.typed(view, name.replace(":", " "))[:1]]
+    for title, unit in ((name, ""), (head, local), *cited):
+        title = title if title[1:] and title.startswith(LOOSE) else prefix(title).strip("「」" + LOOSE)
+        short = references.catalog(view).names.statutes(title)[0]
         found = [each for each in statutes if each.id == title] or [
-            each for each in statutes if title in map(prefix, each.current[0].document.aliases)
+            each for each in statutes if each.id in [document.id for document in short]
         ]
         if found[1:]:
             raise InputError(f"{name!r} may mean {' or '.join(each.id for each in found)}")

@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 from danseo.arrays import Mask
 from danseo.errors import InputError
 from danseo.search.conditions import RANGES, Condition
+from danseo.search.references import catalog
+from danseo.store.columns import spelt
 from danseo.store.view import View
 from danseo.structure.dates import iso_date
 from danseo.structure.ids import prefix
@@ -113,6 +115,13 @@ class Filters:
                 spellings.add(day)
             for name in {_plain(field, spelling) for spelling in spellings}:
                 names[name].append(text)
+        if field == "document":
+            known = catalog(self._view)
+            shorts = [
+                (_plain(field, name), each.title) for each in known.statutes for name in known.names.of(each)
+            ]
+            for name, title in [pair for pair in shorts if pair[0] not in names]:
+                names[name].append(spelt(title))
         return dict(names)
 
     def _dates_and_numbers(self, field: str) -> tuple[dict[str, str], dict[str, float]]:
