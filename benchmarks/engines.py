@@ -33,12 +33,14 @@ def _ids(workspace: Workspace) -> list[str]:
 
 
 @contextmanager
-def open_danseo(workspace: Workspace, cold: bool = False, **options: Any) -> Iterator[Round]:
+def open_danseo(
+    workspace: Workspace, cold: bool = False, tenfold: bool = False, **options: Any
+) -> Iterator[Round]:
     import danseo
     from danseo.text.terms import analyse
 
-    index = danseo.open(workspace.folder / "index-danseo")
-    index.sync([workspace.articles()])
+    index = danseo.open(workspace.folder / ("index-tenfold" if tenfold else "index-danseo"))
+    index.sync(workspace.tenfold() if tenfold else workspace.articles())
 
     def rank(query: str) -> list[str]:
         return [id for id, _ in index.rank(query, k=K, **options)]
@@ -79,7 +81,7 @@ def open_bm25s(workspace: Workspace) -> Iterator[Round]:
 
 
 @contextmanager
-def open_tantivy(workspace: Workspace) -> Iterator[Round]:
+def open_tantivy(workspace: Workspace, copies: int = 1) -> Iterator[Round]:
     from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
     builder = SchemaBuilder()
@@ -88,15 +90,17 @@ def open_tantivy(workspace: Workspace) -> Iterator[Round]:
 
     def build(path: Path) -> None:
         path.mkdir()
-        writer = Index(schema, str(path)).writer(heap_size=2_000_000_000, num_threads=1)
-        for line in morphemes.article_terms(workspace):
+        writer = Index(schema, str(path)).writer(heap_size=4_000_000_000, num_threads=1)
+        for line in list(morphemes.article_terms(workspace)) * copies:
             writer.add_document(Document(terms=line))
         writer.commit()
         writer.wait_merging_threads()
 
-    searcher = Index.open(str(workspace.prepared("index-tantivy", build))).searcher()
+    searcher = Index.open(
+        str(workspace.prepared("index-tantivy" + "-tenfold" * (copies > 1), build))
+    ).searcher()
     assert searcher.num_segments == 1, "a hit's number is its article's only in a single segment"
-    ids = _ids(workspace)
+    ids = _ids(workspace) * copies
 
     def rank(query: str) -> list[str]:
         terms = morphemes.terms(query)

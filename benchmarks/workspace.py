@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 import sys
 import tarfile
@@ -14,6 +15,7 @@ from platformdirs import user_cache_path
 from danseo.model import Document
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+COPIES = 10
 
 
 @dataclass
@@ -63,6 +65,21 @@ class Workspace:
                 archive.extractall(path, filter="data")
 
         return self.prepared("book", unpack) / "kr"
+
+    def tenfold(self) -> Path:
+        """Copies of the book, each of whose laws has a title of its own."""
+
+        def write(path: Path) -> None:
+            for file in self.book().rglob("*.md"):
+                text, name = file.read_bytes(), file.relative_to(self.book())
+                for copy in range(COPIES):
+                    (target := path / str(copy) / name).parent.mkdir(parents=True, exist_ok=True)
+                    mark = f"사본{copy} " if copy else ""
+                    target.write_bytes(
+                        re.sub("(?m)^(제목: ['\"]?|# )".encode(), rb"\g<1>" + mark.encode(), text)
+                    )
+
+        return self.prepared("tenfold", write)
 
     def articles(self, every: int = 1) -> Path:
         """The book's live articles, or every nth of them, as JSON Lines."""
