@@ -80,7 +80,7 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
 def _on_the_offence(view: View, request: Request, hits: list[int], added: list[Expansion]) -> list[int]:
     """Any penalty clause matches 위반 and 처벌. The right one is reached from the duty that it enforces."""
     known, offence = references.catalog(view), asking.offence(request.query)
-    question = pipeline.prepare(view, structs.replace(request, query=offence))
+    question = pipeline.prepare(view, structs.replace(request, query=offence, rewrite=None))
     duties = [row for _, _, row in pipeline.rank(view, question)]
     if not duties:
         return hits

@@ -1,6 +1,6 @@
 """Weighs the words that expansion adds, so that they cannot drown the query."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from itertools import pairwise
 from math import sqrt
@@ -103,7 +103,7 @@ def alternatives(question: Question) -> list[slice]:
     return [slice(*bounds) for bounds in pairwise([*starts, len(opens)])]
 
 
-def marker(question: Question) -> Callable[[str], list[Span]]:
-    """Finds the query's own terms in a text, and the added words where they stand whole."""
+def marker(question: Question, more: Iterable[int] = ()) -> Callable[[str], list[Span]]:
+    """Finds the query's own terms and `more` in a text, and the added words where they stand whole."""
     added = {rule.to for rule in question.fired}
-    return partial(highlights, keys=set(typed(question).tolist()), phrases=added)
+    return partial(highlights, keys={*typed(question).tolist(), *more}, phrases=added)

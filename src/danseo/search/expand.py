@@ -111,7 +111,7 @@ def _mined(view: View, lattice: Lattice) -> Iterator[tuple[Match, list[Added]]]:
     counts = view.count_filed(np.fromiter(map(key, names), np.int64, len(names)))
     for at in np.flatnonzero(counts).tolist():
         match = spans[at // 2]
-        if at % 2 or counts[at] <= _GENERIC:
+        if at % 2 or (counts[at] <= _GENERIC and not mine.is_stub(match.key)):
             source = lattice.text(match.start, match.end)
             if declared := view.derived(_declarations)(names[at]):
                 yield (

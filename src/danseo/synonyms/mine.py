@@ -19,11 +19,12 @@ _LAST_WORDS = re.compile(r"(?:[가-힣A-Za-z\d]+ ){0,3}[가-힣A-Za-z\d]+$")
 _LAW = re.compile(r"「([^「」]+)」$")
 # A word that ends like this belongs to the sentence, not to the name that follows it.
 _NO_NOUN = re.compile(r"(?:[은는이가을를의에와과로한할된될른고며서나여도인친진운]|및|등|또는|그|\d)$")
-_TOO_LITTLE = re.compile(r"..|\d+.{0,2}")  # what is left of a longer phrase: 장소, 100분의 `35`
 # 가스등 stands for a list, and 대통령령으로 정하는 장소 for whatever the Act left open.
 _NO_NAME = re.compile(r"등$|[는은한된할] ")
 _REACH = 60
 LONGEST_KEY = 32
+is_stub = re.compile(r"..|\d+.{0,2}").fullmatch
+"""Whether a local rule's key is only the end of a longer phrase: 장소, or the 35 of 100분의 35."""
 LOCAL, GLOBAL = "=", "≡"
 """They start the names that a passage is filed under for the rules that it declares."""
 
@@ -44,7 +45,7 @@ class Mined(NamedTuple):
         if not self.local:
             return True
         is_narrower = self.key in form_key(self.target)  # 기계 → 농업기계
-        return not (is_narrower or _TOO_LITTLE.fullmatch(self.key) or _NO_NAME.search(self.target))
+        return not (is_narrower or _NO_NAME.search(self.target))
 
     @property
     def filed_as(self) -> str:
