@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -118,12 +119,20 @@ def ablation(workspace: Workspace) -> None:
     sets = [measure(workspace, name) for name in SETS]
     names = np.array(signals.NAMES)
     variants = {"all signals": names != "", **{f"without {name}": names != name for name in names}}
-    rows = []
-    for title, used in {**variants, "none": names == ""}.items():
-        folds = np.array([fit(sets, used, fold) for fold in range(FOLDS)])
-        scores = [each.asked.ndcg(each.rankings(folds[np.arange(len(each.ids)) % FOLDS])) for each in sets]
-        rows.append([title, *(f"{score:.3f}" for score in [*scores, np.mean(scores)])])
-    print_table([f"nDCG@10, {FOLDS}-fold", *SETS, "mean"], rows)
+    defaults = np.array(structs.astuple(danseo.Settings().signals))
+    weighings = {
+        f"fitted, {FOLDS}-fold": lambda used, fold: fit(sets, used, fold),
+        "default weights": lambda used, _: defaults * used,
+    }
+    for weighing, weigh in weighings.items():
+        rows = []
+        for title, used in {**variants, "none": names == ""}.items():
+            folds = np.array([weigh(used, fold) for fold in range(FOLDS)])
+            scores = [
+                each.asked.ndcg(each.rankings(folds[np.arange(len(each.ids)) % FOLDS])) for each in sets
+            ]
+            rows.append([title, *(f"{score:.3f}" for score in [*scores, np.mean(scores)])])
+        print_table([f"nDCG@10, {weighing}", *SETS, "mean"], rows)
     weights = fit(sets, names != "", None)
     print_table(
         ["Signal", "Weight, fitted on all folds"],
