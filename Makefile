@@ -61,7 +61,7 @@ $(MODELS)/has-models: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(MODELS)
 	$(MODELS)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check $(TORCH_OPTIONS) torch==2.13.0
 	$(MODELS)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
-		--editable ".[graph,models,server]" pytest pytest-asyncio "transformers[serving]"
+		--editable ".[graph,models,server]" pytest pytest-asyncio sentence-transformers==6.3.0 "transformers[serving]==5.27.1"
 	@touch $@
 
 .venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml constraints.txt | .venv/has-pip

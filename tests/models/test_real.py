@@ -90,6 +90,7 @@ def test_the_cosine_is_the_librarys_with_the_models_prompts(records, tmp_path):
 def test_no_piece_is_longer_than_the_model_reads(opened, examples):
     index = opened()
     index.sync(examples)
+    index.add([{"id": "long", "title": "긴 제목 " * 200, "text": RECORDS["long"]}])
     embedder = embedders.embedder(Models(), EMBEDDER, download=True)
     model = local.load("SentenceTransformer", EMBEDDER, "float32", download=True)
     cut = [embedder.pieces(passage) for passage in index.passages()]

@@ -15,13 +15,8 @@ from danseo.search.question import Question
 from danseo.search.ranking import by_score, everywhere
 from danseo.search.request import Method
 from danseo.store.view import View
-from danseo.text.keys import BIGRAM_LIMIT
 
 _DEPTH = 100
-_SHARPNESS = 2
-"""The hundredth nearest passage gains e to the minus this of what the nearest does."""
-_FOREIGN = 1.0
-"""What vectors count in addition, if no word of the query is in the index."""
 _VECTORS, _REWRITES = "embedding", "generated queries"
 
 
@@ -78,22 +73,14 @@ def _hybrid(view: View, question: Question, depth: int) -> Scores:
     pool = {*scores(view, words, depth), *nearest}
     matched, scale = _of(view, words, pool), 1 / best(view, words)
     fused = {row: matched.get(row, NOTHING).times(scale) for row in pool}
-    # Models differ widely in the range of their cosines.
+    # Models differ widely in the range of their cosines. The nearest passage has 1, and the last 1/e.
     anywhere = nearest if question.unfiltered else scores(view, everywhere(view, meaning), _DEPTH)
     leading = sorted((each.score for each in anywhere.values()), reverse=True)[:_DEPTH] or [1]
-    spread, weight = leading[0] - leading[-1] or 1, _weight(view, question)
+    spread, weight = leading[0] - leading[-1] or 1, view.settings.models.dense_weight
     for row, (cosine, _) in _of(view, meaning, pool).items():
-        nearness = exp(_SHARPNESS * min(cosine - leading[0], 0) / spread)
+        nearness = exp(min(cosine - leading[0], 0) / spread)
         fused[row] = fused[row].plus(_VECTORS, weight * nearness)
     return fused
-
-
-def _weight(view: View, question: Question) -> float:
-    """Words say less the fewer of them the index has, as when the query is in another language."""
-    keys = question.clauses.keys[: min((added.start for added in question.groups.values()), default=None)]
-    known = view.frequencies(keys[keys >= BIGRAM_LIMIT]) > 0
-    unknown = 1 - float(known.mean()) if len(known) else 1
-    return view.settings.models.dense_weight * (1 + _FOREIGN * unknown**2)
 
 
 def _by(method: Method, question: Question) -> Question:

@@ -6,7 +6,7 @@ import numpy as np
 
 from danseo.search import lsa
 from danseo.search.lsa_fit import Vectors
-from danseo.search.request import EMBEDDED, Request
+from danseo.search.request import EMBEDDED, Method
 from danseo.store.view import Ranking, View
 
 
@@ -15,19 +15,20 @@ def depth(view: View, k: int) -> int:
     return max(view.settings.mmr_candidates, k)
 
 
-def diversify(view: View, ranking: Ranking, request: Request, lam: float) -> list[tuple[int, float]]:
+def diversify(
+    view: View, ranking: Ranking, lam: float, k: int, method: Method = "auto", progress: bool = False
+) -> list[tuple[int, float]]:
     """`pick` from a ranking, by its passages' LSA vectors or embeddings."""
     rows = np.array([row for _, _, row in ranking], np.int64)
     if lam == 1 or len(ranking) < 2:  # likeness counts for nothing, so no fit is needed
         vectors = np.zeros((len(ranking), 1), np.float32)
-    elif request.method in EMBEDDED or view.settings.models.mmr_vectors == "dense":
+    elif method in EMBEDDED or view.settings.models.mmr_vectors == "dense":
         from danseo.search import dense
 
-        vectors = dense.vectors(view, rows, request.progress)
+        vectors = dense.vectors(view, rows, progress)
     else:
-        vectors = lsa.vectors(view, rows, request.progress)
-    signed = request.method in ("lsa", "dense")
-    return pick([score for score, _, _ in ranking], vectors, lam, request.k, signed)
+        vectors = lsa.vectors(view, rows, progress)
+    return pick([score for score, _, _ in ranking], vectors, lam, k, signed=method in ("lsa", "dense"))
 
 
 def pick(

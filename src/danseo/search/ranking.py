@@ -33,7 +33,7 @@ def ranked(view: View, question: Question, order: Callable[[View, Question, int]
     from danseo.search import mmr
 
     plain = order(view, question, mmr.depth(view, request.k))
-    picks = mmr.diversify(view, plain.ranking, request, request.mmr)
+    picks = mmr.diversify(view, plain.ranking, request.mmr, request.k, request.method, request.progress)
     return Ranked([plain.ranking[place] for place, _ in picks], plain.boosts, picks)
 
 
