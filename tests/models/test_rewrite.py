@@ -84,6 +84,7 @@ def test_the_model_cannot_change_the_filter(index, endpoint):
     assert {hit.id for hit in found.hits} == {
         name for name, _ in index.rank("등대 -렌즈", where="kind=article")
     }
+    assert endpoint.requests[0]["messages"][0]["content"].endswith("Write in Korean.")
     assert "kind" not in json.dumps(endpoint.requests)
 
 

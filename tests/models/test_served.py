@@ -50,6 +50,13 @@ def test_callers_start_no_embedding_and_see_the_owners(index, opened, endpoint):
         assert (search()["hits"][0]["id"], search()["notes"]) == ("pay", [])
 
 
+def test_another_sites_image_calls_no_model(index, opened, endpoint):
+    client, address = http(opened(offered=EVERY)), "/api/topics?summarise=true"
+    image = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}
+    assert (client.get(address, headers=image).status_code, endpoint.requests) == (403, [])
+    assert client.get(address, headers={"Sec-Fetch-Site": "same-origin"}).status_code == 200
+
+
 def test_every_interface_gives_the_same(index, opened, endpoint):
     endpoint.says, options = "맨홀", {"method": "hybrid", "rewrite": "multi"}
     expected, served = index.rank("lighthouse", **options), opened(offered=EVERY)

@@ -12,8 +12,10 @@ from urllib.parse import urlencode
 
 import httpx
 import pytest
+from models import scripted
 from playwright.sync_api import expect, sync_playwright
 from server.callers import FILES, PRINTED, law, write
+from server.test_serve import eventually
 
 import danseo
 
@@ -397,3 +399,19 @@ def test_indexing_is_announced_until_it_ends(visit):
     page.unroute_all()
     expect(page.locator(".holdings")).to_be_visible()
     expect(page.locator(".banner")).to_be_empty()
+
+
+def test_embeddings_are_a_method_only_where_they_are_offered(visit, tmp_path):
+    assert visit().locator("option[value=dense]").count() == 0
+    write(tmp_path / "notes", {"air.md": "산소를 잰다.", "pay.md": "급여를 준다."})
+    with scripted.serving() as endpoint:
+        (tmp_path / "danseo.toml").write_text(f'[models]\nembedding = "m"\nembedding_url = "{endpoint.url}"')
+        with serving(tmp_path, "notes", "--offer=dense") as url:
+            asked = f"{url}api/search?q=wages&method=dense"
+            eventually(lambda: httpx.get(asked, timeout=PATIENCE / 1000, trust_env=False).json().get("hits"))
+            page = visit({"q": "wages", "expand": "false"}, url)
+            assert ids(page) == []
+            page.get_by_label("Method").select_option(label="Embeddings (meaning)")
+            expect(page.locator(".results .hits > .card").first).to_contain_text("급여")
+            page.reload()
+            expect(page.get_by_label("Method")).to_have_value("dense")

@@ -61,8 +61,12 @@ def print_hit(number: int, hit: "Hit") -> None:
 
 
 def print_expansion(results: "Results") -> None:
+    """What rules and models added to the query, and what the models cost."""
     for (source, origin), rules in groupby(results.expansion, lambda rule: (rule.source, rule.origin)):
         say(style(f"{source} → {', '.join(rule.to for rule in rules)}  ({origin})", "dim"))
+    print_generated(results.generated)
+    if results.cost:
+        say(style(str(results.cost), "dim"))
 
 
 def print_generated(texts: "list[Generated]", indent: str = "") -> None:
@@ -76,9 +80,6 @@ def print_results(results: "Results") -> None:
         print_hit(number, hit)
         say()
     print_expansion(results)
-    print_generated(results.generated)
-    if results.cost:
-        say(style(str(results.cost), "dim"))
     for each in results.suggestions:
         say(f"Nothing matches {each.word}. Did you mean ", style(each.suggestion, "bold"), "?")
     for field, counts in results.counts.items():

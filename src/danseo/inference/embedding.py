@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -41,16 +42,14 @@ class Embedding:
         settings, self.file = view.settings.models, VectorFile(view.folder)
         recorded, name = self.file.maker(), name or embedders.named(settings)
         remote, download = bool(embedders.url(settings)), bool(name)
-        if recorded and not replace:
-            if name not in (None, recorded.model):
-                raise ModelError(f"the vectors were made by {recorded.model}, not {name}; {_REPLACE}")
-        elif not (name or recorded):
+        if name and not remote and (folder := Path(name).expanduser()).is_dir():
+            name = str(folder.resolve())  # the next search may start in another folder
+        if recorded and recorded.remote and not remote and not (replace and name):
+            raise ModelError(f"{recorded.model} made the vectors at an endpoint: set $DANSEO_EMBEDDING_URL")
+        if recorded and not replace and name not in (None, recorded.model):
+            raise ModelError(f"the vectors were made by {recorded.model}, not {name}; {_REPLACE}")
+        if not (name := name or (recorded.model if recorded else None)):
             raise InputError("the index has no vectors: make them with `danseo embed`")
-        if recorded and not name:
-            name = recorded.model
-            if recorded.remote and not remote:
-                raise ModelError(f"{name} made the vectors at an endpoint: set $DANSEO_EMBEDDING_URL to it")
-        assert name
         self.model: Embedder = embedders.embedder(settings, name, download)
         probe = self.model.embed([_PROBE], "", Cost())[0]
         if replace or not recorded:

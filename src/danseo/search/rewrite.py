@@ -25,6 +25,7 @@ _MODES: dict[Rewrite, _Mode] = {
 }
 _SETTING = "You help to search Korean statutes, company rules and notes."
 _RULES = "Keep every number, unit, negation and citation of the question. Add no citation."
+_MOSTLY = 0.8
 _QUOTES = ('""', "''", "“”", "``")
 
 
@@ -32,7 +33,7 @@ def rewrites(view: View, query: str, mode: Rewrite, cost: Cost) -> list[Generate
     chat = Chat(view.settings, "rewrite")
     if not query.strip():
         return []
-    answer = chat.ask(f"{_SETTING} {_MODES[mode].task} {_RULES}", query, cost)
+    answer = chat.ask(f"{_SETTING} {_MODES[mode].task} {_RULES} {view.derived(_language)}", query, cost)
     asked, seen = facts(view, query), {_words(query)}
     generated: list[Generated] = []
     kept: list[tuple[Generated, Facts]] = []
@@ -52,6 +53,15 @@ def rewrites(view: View, query: str, mode: Rewrite, cost: Cost) -> list[Generate
         for each, _ in kept:
             each.dropped = f"the parts together lose {lost}"
     return generated
+
+
+def _language(view: View) -> str:
+    """A query in another language than the passages' would match none of their words."""
+    counts = view.columns.count("language", view.main)
+    for code, name in (("ko", "Korean"), ("en", "English")):
+        if counts.get(code, 0) > _MOSTLY * sum(counts.values()):
+            return f"Write in {name}."
+    return "Write in the language of the question."
 
 
 def _offered(answer: Answer, mode: Rewrite) -> list[Generated]:

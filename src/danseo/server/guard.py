@@ -57,6 +57,7 @@ class Guard:
             self._check_source(headers)
             self._check_size(int(headers.get("content-length", 0)))
             if is_private:
+                self._check_fetch(headers)
                 scope["state"] = {**scope.get("state", {}), "groups": await self._groups(headers)}
         except HTTPException as error:
             return await refusal(error.status_code, error.detail)(scope, receive, with_headers)
@@ -71,6 +72,12 @@ class Guard:
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host[0]}", f"https://{host[0]}"):
             raise HTTPException(403, "a page of another Origin may not call this server")
+
+    def _check_fetch(self, headers: Headers) -> None:
+        """An image's request has no Origin, and could make the owner pay for a chat model's answers."""
+        is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign and headers.get("sec-fetch-dest") != "document":
+            raise HTTPException(403, "a page of another site may not call this server")
 
     def _check_size(self, size: int) -> None:
         if size > self._most_bytes:
