@@ -128,3 +128,8 @@ def test_cut(text, paragraph, item, expected):
 
 def test_a_repealed_paragraph():
     assert [is_repealed(cut(ARTICLE, number)) for number in (1, 2, 3)] == [False, True, False]
+
+
+def test_a_bare_decree_in_a_list_is_that_of_the_law_before(catalog):
+    edges = cited("산업안전보건법 제38조 및 시행령 제4조", catalog)
+    assert [edge.target for edge in edges] == ["산업안전보건법:제38조", "산업안전보건법시행령:제4조"]

@@ -344,3 +344,9 @@ def test_a_file_name_does_not_pass_for_a_verified_text(index):
     checked = index.verify("자료/취업 규칙.hwp")
     assert not checked.ok and "pathlib.Path" in checked.notes[0]
     assert index.verify("자세한 것은 README.md").ok
+
+
+def test_the_articles_of_an_attached_rule_are_not_the_main_rules(index):
+    attached = "\n[별표 1] 서약서\n제1조(서약) 지킨다.\n제2조(비밀) 제1조와 등대법 제3조에 따른다."
+    checked = index.verify(f"# 당직규정\n제1조(목적) 정한다.\n제2조(교대) 한다.\n제3조(보고) 한다.{attached}")
+    assert [(c.target, c.within) for c in checked.citations] == [("등대법:제3조", "당직규정:별표1")]

@@ -22,7 +22,6 @@ DECREE = "---\n제목: 갑법 시행령\n법령구분: 대통령령\n---\n##### 
 RUNS = [" ", "\n", "1", "a", "가", "(", "[", '"', "「", "제1조", "1. "]
 # Their callers give them a few dozen characters at most.
 GIVEN_LITTLE = {"danseo.synonyms.mine._LAST_WORDS"}
-KNOWN_QUADRATIC = {"danseo.graph.support._BOUND"}
 
 
 def patterns():
@@ -35,7 +34,7 @@ def patterns():
             continue
         source = Path(module.__file__).read_text(encoding="utf-8")
         for name, value in vars(module).items():
-            if isinstance(value, re.Pattern) and f"{found.name}.{name}" not in GIVEN_LITTLE | KNOWN_QUADRATIC:
+            if isinstance(value, re.Pattern) and f"{found.name}.{name}" not in GIVEN_LITTLE:
                 searched = re.search(rf"\b{name}\.(?:search|sub|find|split)", source)
                 yield f"{found.name}.{name}", value, bool(searched)
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from store.making import found, holding, opened, statute, write
 
+import danseo
 from danseo import InputError, Request
 from danseo.search.alternatives import marker
 from danseo.search.pipeline import prepare
@@ -222,3 +223,10 @@ def test_compare_lists_the_changes_and_warns_of_drift(tmp_path):
     calm = index.compare("winch", before="method=bm25", after="method=bm25,k1=0.1")
     assert (calm.new, calm.notes) == ([], [])
     assert calm.before.hits[0].score != calm.after.hits[0].score
+
+
+def test_a_suggestion_is_a_word_and_none_is_made_for_an_ending_of_speech(tmp_path):
+    index = danseo.open(tmp_path, danseo.Settings(lexicon=False))
+    index.add([{"id": "a", "text": "하나의 Kubernetes 밀폐공간"}])
+    found = index.search("kuberntes 밀패공간인가요 해야 하나요?").suggestions
+    assert [each.suggestion for each in found] == ["kubernetes", "밀폐공간"]

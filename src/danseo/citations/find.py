@@ -27,6 +27,7 @@ _NUMBERING = re.compile(
 )
 _AMENDED_BY = re.compile(r"부칙 ?\((.+)\)")
 _LONGEST_OPENING = 500  # Each mention under it repeats the title that it gives.
+_HEADING = re.compile(r"(?m)^[ |]{0,8}(제\d{1,4}조(?:의\d{1,3})?) ?\(")
 _CITES = re.compile(r"\d\s?조|별[표지]")
 
 
@@ -80,7 +81,14 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
             mentions = scanner.scan(passage.title, OWN)
             for mention in mentions:
                 mention.in_heading = True
-            mentions += scanner.scan(text, OWN, local)
+            # An attached rule or contract has articles of its own, and a bare number there is one of those.
+            inner = set(_HEADING.findall(text))
+            cited = scanner.scan(text, OWN, local)
+            mentions += [
+                m
+                for m in cited
+                if not ("제1조" in inner and m.law == OWN and m.unit in inner and text[m.start] == "제")
+            ]
         found.append(mentions)
     return found
 

@@ -14,6 +14,7 @@ _NOT_NAMES = ("방법", "법령", "명령", "개정규정", "수령", "연령", 
 _NOT_NAME_WORDS = frozenset(
     {"위법", "불법", "적법", "편법", "기법", "공법", "용법", "수법", "해법", "문법", "입법"}
 )
+_PARTICLES = tuple("은는을를와과")
 _DOUBTFUL = ("예방법", "소방법", "국방법")  # They end like 방법.
 _LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
 NAME_ENDS = _LAST_LETTERS | frozenset("」』｣)의상중\"”'’*_\t\xa0전구 ")
@@ -176,11 +177,14 @@ class Laws:
         act = SUBORDINATE.sub("", name)
         if act in self._aliases:
             return self._alias(act, text, offset + start) + name[len(act) :], start
+        listed = act in ("및", "또는")
+        if " " in word and (listed or act.endswith(_PARTICLES)):  # `제55조 및 시행령`, `근로자는 시행규칙`
+            start, name, act = len(head) - len(name) + len(act), name[len(act) :], ""
         if not act:  # A bare 시행령 is that of the law just named, or else of this one.
             named = self._same(text, offset + start, "법", name)
             bracketed = head[:start].rstrip().endswith("」")
             own = SUBORDINATE.sub("", self.own) + name
-            return named if bracketed or self.own == UNNAMED else own, start
+            return named if bracketed or listed or self.own == UNNAMED else own, start
         if not _is_name(name):
             return None
         words = _WORDS.match(head[::-1])

@@ -25,7 +25,8 @@ class Exhibit(Passage, kw_only=True):
         if self.title and not name.endswith(f"#{self.title}"):
             name += f"({self.title})"
         version = f" ({self.version})" if self.version else ""
-        return f"## {_BREAK.sub(' ', name)}\n{_BREAK.sub(' ', f'`{self.id}`{version}: {self.why}')}\n"
+        page = f", page {self.source.page}" if self.source.page else ""
+        return f"## {_BREAK.sub(' ', name)}\n{_BREAK.sub(' ', f'`{self.id}`{version}{page}: {self.why}')}\n"
 
     def markdown(self) -> str:
         """The text is quoted, so that none of its lines can pass for a heading of ours."""

@@ -38,7 +38,7 @@ _DELEGATES: tuple[EdgeKind] = ("delegates",)
 _MOST_CITERS = 40
 _TAKEN = 0.3
 _SAME_PARTY = 0.3
-_BOUND = re.compile(r"([가-힣]*[주자인])[은는] ")  # 사업주는, 도급인은, …하는 자는
+_BOUND = re.compile(r"(?<![가-힣])([가-힣]*[주자인])[은는] ")  # 사업주는, 도급인은, …하는 자는
 
 
 class Support(NamedTuple):

@@ -13,6 +13,7 @@ from danseo.search.changes import Change, Diff, Edit
 from danseo.store.versions import Instrument, effective
 from danseo.store.view import View
 from danseo.structure.ids import prefix
+from danseo.text.words import compatible
 
 _NOTE = re.compile(
     r"<(?:[가-힣]{0,4}(?:개정|신설|삭제)|Amended|\d{4}\. ?\d)[^<>]{0,600}>"
@@ -171,4 +172,4 @@ def _wording(passage: Passage | None) -> str:
 
 def _essence(text: str) -> str:
     """What is left when formats' own spacing, dots, quotation marks and widths are set aside."""
-    return unicodedata.normalize("NFKC", prefix(text).translate(_QUOTES))
+    return compatible(prefix(text).translate(_QUOTES))

@@ -1,5 +1,10 @@
 """Suggests a spelling for a word that matches nothing. Suggestions come from the view's own terms."""
 
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
 import numpy as np
 
 from danseo.search.question import Question
@@ -13,14 +18,45 @@ from danseo.text.words import WORD, normalise
 _MOST = 3
 _LONGEST = 24
 _TRIED = 12
+_POLITE = re.compile("(?:[인한하되있없][가나]|[할될일]까|이에|예|[해돼어])요$|[입합됩습]니[까다]$")
+"""Endings of speech, which statutes lack however they are spelt."""
+
+
+class _Guess(NamedTuple):
+    word: str
+    turn: int
+    """A guess is tried only after those of an earlier turn."""
+    order: int
+    """Among guesses that are as common."""
+    spelling: str
+    ending: str
+    keys: list[int]
 
 
 def suggestions(view: View, question: Question) -> list[Suggestion]:
-    expanded = " ".join(question.groups)
-    words = (raw.strip(".,") for raw in WORD.findall(question.operators.text))
-    doubted = [raw for raw in dict.fromkeys(words) if 1 < len(raw) <= _LONGEST and raw.isalpha()]
-    doubted = [raw for raw in doubted if _core(raw) not in expanded.split() and not _rarest(view, _keys(raw))]
-    return [Suggestion(raw, meant) for raw in doubted[:_MOST] if (meant := _meant(view, raw))]
+    """It asks for the frequencies of all words together, since each asking may be a trip to a cluster."""
+    expanded = " ".join(question.groups).split()
+    words = (_POLITE.sub("", raw.strip(".,")) for raw in WORD.findall(question.operators.text))
+    plain = [raw for raw in dict.fromkeys(words) if 1 < len(raw) <= _LONGEST and raw.isalpha()]
+    unknown = [raw for raw in plain if _core(raw) not in expanded]
+    doubted = [raw for raw, n in zip(unknown, _rarest(view, map(_keys, unknown)), strict=True) if not n][
+        :_MOST
+    ]
+    guesses = [guess for raw in doubted for guess in _guesses(raw)]
+    counts = _rarest(view, (guess.keys for guess in guesses))
+    likely = sorted((-n, guess) for guess, n in zip(guesses, counts, strict=True) if n)
+    tried: list[_Guess] = []
+    for raw in doubted:
+        tried += sorted((guess for _, guess in likely if guess.word == raw), key=lambda guess: guess.turn)[
+            :_TRIED
+        ]
+    # Each bigram of a spelling may be known, and the word still not be.
+    terms = [analyse_once(guess.spelling).keys for guess in tried]
+    meant: dict[str, str] = {}
+    for guess, keys, n in zip(tried, terms, _rarest(view, terms), strict=True):
+        if keys and n:
+            meant.setdefault(guess.word, guess.spelling + guess.ending)
+    return [Suggestion(*pair) for pair in meant.items()]
 
 
 def _core(raw: str) -> str:
@@ -37,23 +73,23 @@ def _keys(raw: str) -> list[int]:
     return word.keys if word.tail and len(_core(raw)) > 1 else [term for _, term, _, _ in word.tokens]
 
 
-def _rarest(view: View, keys: list[int]) -> float:
-    return float(view.frequencies(np.array(keys, np.int64)).min(initial=np.inf))
+def _rarest(view: View, lists: Iterable[list[int]]) -> list[float]:
+    """For each list of terms, the frequency of the rarest."""
+    lists = list(lists)
+    found = iter(view.frequencies(np.fromiter(chain.from_iterable(lists), np.int64)).tolist())
+    return [min(islice(found, len(keys)), default=np.inf) for keys in lists]
 
 
-def _meant(view: View, raw: str) -> str | None:
+def _guesses(raw: str) -> Iterator[_Guess]:
     word = normalise(raw)
     if word.isascii():
-        if (korean := retyped(raw)) and analyse(korean).keys and _rarest(view, _keys(korean)):
-            return korean
-        spellings = list(dict.fromkeys(near(word))) if len(word) > 3 else []
-        found = view.frequencies(np.array([key(stem(each)) for each in spellings], np.int64))
-        return spellings[found.argmax()] if found.any() else None
-    for core in dict.fromkeys([word, _core(raw)]):
-        if len(core) > 1 and not any(map(str.isascii, core)) and (spellings := list(near(core))):
-            pairs = np.array(list(map(bigrams, spellings)), np.int64)
-            found = view.frequencies(pairs.ravel()).reshape(len(spellings), -1).min(axis=1)
-            for at in np.argsort(-found, kind="stable")[:_TRIED].tolist():
-                if found[at] and (keys := analyse_once(spellings[at]).keys) and _rarest(view, keys):
-                    return f"{spellings[at]}{word[len(core) :]}"
-    return None
+        if (korean := retyped(raw)) and analyse(korean).keys:
+            yield _Guess(raw, 0, 0, korean, "", _keys(korean))
+        for each in dict.fromkeys(near(word) if len(word) > 3 else ()):
+            # Of spellings with one stem, such as kubernets and kubernetes, the longest is likeliest a word.
+            yield _Guess(raw, 1, -len(each), each, "", [key(stem(each))])
+        return
+    for turn, core in enumerate(dict.fromkeys([word, _core(raw)])):
+        if len(core) > 1 and not any(map(str.isascii, core)):
+            for place, each in enumerate(near(core)):
+                yield _Guess(raw, turn, place, each, word[len(core) :], bigrams(each))

@@ -18,8 +18,16 @@ WORD = re.compile(rf"{_PLAIN}{_RUN}(?![{_JOINERS}])|(?:{_PLAIN}|[{_JOINERS}]){_R
 """Words are found before they are normalised, so that their places in the stored text are known."""
 
 _ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
+_MANY_SIGNS = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){100})")
 
 
 def normalise(text: str) -> str:
     """Fold case, width, composition and compatibility Hanja, and drop invisible characters."""
-    return unicodedata.normalize("NFKC", _ANY_INVISIBLE.sub("", text)).lower()
+    return compatible(_ANY_INVISIBLE.sub("", text)).lower()
+
+
+def compatible(text: str) -> str:
+    """NFKC. It sorts a run of marks in quadratic time, so a long run is taken in parts."""
+    if len(text) <= LONGEST_WORD:
+        return unicodedata.normalize("NFKC", text)
+    return "".join([unicodedata.normalize("NFKC", part) for part in _MANY_SIGNS.split(text)])
