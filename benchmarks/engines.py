@@ -37,6 +37,7 @@ def open_danseo(
     workspace: Workspace, cold: bool = False, tenfold: bool = False, **options: Any
 ) -> Iterator[Round]:
     import danseo
+    from danseo.search.lexical import packed
     from danseo.text.terms import analyse
 
     index = danseo.open(workspace.folder / ("index-tenfold" if tenfold else "index-danseo"))
@@ -48,6 +49,7 @@ def open_danseo(
     def answer(queries: list[str]) -> tuple[float, list[list[str]]]:
         if cold:  # otherwise its words are in the word cache, as most are in a process that has run a while
             analyse.cache_clear()
+            packed.clear()
         return _timed(rank, queries)
 
     yield answer

@@ -1,27 +1,51 @@
 """Weighs a query's terms for BM25 or TF-IDF."""
 
+from array import array
 from functools import cache
 from math import log
 
 import numpy as np
 
 from danseo.arrays import Bytes, Floats, Ints
-from danseo.jit import kernel
+from danseo.jit import inner, kernel
 from danseo.settings import Settings
 from danseo.store.query import SAME, Clauses
 from danseo.store.table import probe
 from danseo.store.view import View
-from danseo.text.keys import BIGRAM_LIMIT
-from danseo.text.terms import keys_in, keys_of, words_of
+from danseo.text.keys import BIGRAM_LIMIT, bigram
+from danseo.text.terms import keys_of, words_of
 
 _PREDICATE = 0.5
 """A question's verbs are seldom those of its answer, but are rare enough to outweigh its nouns."""
+_ENDS = 1 << 21
+"""Above every code point, and below every key."""
+_MOST_KEPT, _LONGEST_KEPT = 1 << 16, 64
+
+
+class _Packed(dict[str, bytes]):
+    """By run of text without spaces. In one piece, a word costs one miss of the CPU's cache and not a dozen.
+
+    For each word: its head, its keys, those of its verbs once more but negated, and its tail, inverted.
+    """
+
+    def __missing__(self, run: str) -> bytes:
+        numbers = array("q")
+        for word in words_of(run):
+            verbs = [-part.keys[0] for part in word.parts if part.predicate and part.term]
+            numbers.fromlist([word.head, *word.keys, *verbs, ~word.tail])
+        if len(self) >= _MOST_KEPT:
+            self.clear()
+        return self.setdefault(run, numbers.tobytes()) if len(run) <= _LONGEST_KEPT else numbers.tobytes()
+
+
+packed = _Packed()
+_bigram = inner(bigram)
 
 
 @kernel
-def _emphasise(found: Ints, bigram: float) -> tuple[Ints, Floats, Bytes]:
-    """Each key once, with its weight. After all keys come those of verbs once more, with a minus sign."""
-    room = 16
+def _emphasise(data: bytes, pair_weight: float) -> tuple[Ints, Floats, Bytes]:
+    """Each key once, with its weight."""
+    found, room, tail = np.frombuffer(data, np.int64), 16, 0
     while room < 2 * len(found):
         room *= 2
     slots, keys, size = np.empty(room, np.int32), np.empty(len(found), np.int64), 0
@@ -29,10 +53,17 @@ def _emphasise(found: Ints, bigram: float) -> tuple[Ints, Floats, Bytes]:
     for at in range(room):
         slots[at] = -1
     for key in found:
+        if -_ENDS <= key < 0:
+            tail = ~key
+            continue
+        if 0 <= key < _ENDS:
+            if not (tail and key):
+                continue
+            key = _bigram(tail, key)
         slot = probe(slots, keys, abs(key))
         if slots[slot] < 0:
             slots[slot], keys[size], counts[size], opens[size] = size, key, 0, SAME
-            weights[size] = bigram if key < BIGRAM_LIMIT else 1.0
+            weights[size] = pair_weight if key < BIGRAM_LIMIT else 1.0
             size += 1
         if key > 0:
             counts[slots[slot]] += 1
@@ -45,11 +76,7 @@ def _emphasise(found: Ints, bigram: float) -> tuple[Ints, Floats, Bytes]:
 
 def plain(text: str, settings: Settings, cosine: bool = False) -> Clauses:
     """A text's own terms, weighted but for IDF. Repeats count as 1 + ln n."""
-    words = words_of(text)
-    found = keys_in(words) + [
-        -part.keys[0] for word in words for part in word.parts if part.predicate and part.term
-    ]
-    keys, weights, opens = _emphasise(np.array(found, np.int64), settings.bigram_weight)
+    keys, weights, opens = _emphasise(b"".join(map(packed.__getitem__, text.split())), settings.bigram_weight)
     if settings.stop_words or not settings.bigram_weight:
         kept = (weights > 0) & ~np.isin(keys, _stopped(settings.stop_words))
         return Clauses(keys[kept], weights[kept], opens[kept], cosine)
