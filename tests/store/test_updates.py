@@ -10,6 +10,7 @@ from random import Random
 from threading import Event
 
 import pytest
+from faults.states import rounds
 from store.making import NOUNS, every_id, found, holding, opened, statute, words, write
 
 import danseo
@@ -38,7 +39,7 @@ def _file(rng, name):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(rounds(4)))
 def test_random_changes_answer_like_a_fresh_build(tmp_path, seed):
     rng, files, records = Random(seed), tmp_path / "files", {}
     write(files / "kept.md", "# 안내\n\n작업 안전")

@@ -172,7 +172,7 @@ class LocalStore(Store):
         if not log.empty(db, self.folder, writer.made) and writer.purging:
             logging.getLogger("danseo").warning(
                 "A reader is still using the earlier state of the index. "
-                "The removed text stays in its files until a write after that."
+                "The removed text stays in its files until the next removal, or until all have closed it."
             )
 
     def tokens(self) -> KeyFiles:

@@ -5,6 +5,7 @@ has stopped naming them. So SQLite's commit is the commit of the whole index.
 """
 
 import json
+import logging
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
@@ -154,6 +155,8 @@ class Writer:
         if not self.made:
             with suppress(PermissionError):
                 sync_folder(self._folder.parent)
+        if self._seals and commits.made(self._folder) > self.made:  # after this, `check` cannot tell
+            logging.getLogger("danseo").warning("The index may have lost the changes made just before these.")
         total = self._seals.get("passages", 0) + sum(range(self._first, self._next)) - sum(self._removed)
         seals.write(self._connection, self.made + 1, total)
         with commits.busy(self._folder, self.made, self.made + 1):
