@@ -1,6 +1,7 @@
 import pytest
 from store.making import found, holding
 
+import danseo
 from danseo import InputError
 
 TEXTS = {
@@ -63,3 +64,11 @@ def test_a_phrase_is_found_far_down_the_ranking(tmp_path):
 def test_bad_options_are_refused(index, options):
     with pytest.raises(InputError):
         index.search(**{"query": "난간", **options})
+
+
+def test_a_phrase_is_found_however_its_signs_are_written(tmp_path):
+    index = danseo.open(tmp_path)
+    index.add(
+        [{"id": "a", "text": "도급인 ㈜한빛 ３호 탱\u200b크"}, {"id": "b", "text": "도급인 한빛 3호 탱크"}]
+    )
+    assert [name for name, _ in index.rank('"도급인 (주)한빛 3호 탱크"')] == ["a"]

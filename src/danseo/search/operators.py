@@ -13,6 +13,8 @@ from danseo.text.words import WORD, normalise
 
 # A minus sign before a digit is part of a number, and two are a command-line flag.
 _OPERATOR = re.compile(r'(?<![^\s(])(-?)["“]([^"“”]+)["”]|(?<!\S)-((?:[^\W\d_]|\.(?i:net))\S*)')
+_NARROWING = 12  # words of a long phrase; more leave hardly fewer passages to read
+_PROVISION = re.compile(r"제\d")
 _GAP = r"[\W_ᆞ]*+"
 _BETWEEN_SYLLABLES = re.compile("(?<=[가-힣])(?=[가-힣])")
 
@@ -47,10 +49,12 @@ def parse(query: str, literal: bool = False) -> Operators:
 
 def narrow(view: View, operators: Operators, eligible: Mask) -> Mask:
     """Rule out by their terms the passages that cannot pass. Phrases still need `Phrases` afterwards."""
-    for phrase in operators.required:
-        for word in WORD.findall(phrase):
-            if keys := analyse(word).keys:
-                eligible = eligible & view.whole(view.having(keys))
+    words = {word for phrase in operators.required for word in WORD.findall(phrase) if word[1:]}
+    for word in map(analyse, sorted(words, key=lambda word: (-len(word), word))[:_NARROWING]):
+        # Inside another word, any term of it may be cut differently, except a provision's number.
+        provisions = [[key] for term, key, _, _ in word.tokens if _PROVISION.match(term)]
+        for keys in filter(None, provisions[:_NARROWING] or [word.keys]):
+            eligible = eligible & view.whole(view.having(keys))
     for excluded in operators.excluded_words:
         eligible = eligible & ~view.whole(_having_all(view, excluded))
     return eligible
@@ -73,12 +77,24 @@ class Phrases:
     def __init__(self, operators: Operators) -> None:
         self._required = list(map(_pattern, operators.required))
         self._excluded = list(map(_pattern, operators.excluded_phrases))
+        self._sieves = list(map(_sieve, operators.required))
 
     def allow(self, passage: Passage) -> bool:
+        if not all(each.search(passage.text) or each.search(passage.title) for each in self._sieves):
+            return False
         texts = normalise(passage.title), normalise(passage.text)
         return all(any(map(each.search, texts)) for each in self._required) and not any(
             any(map(each.search, texts)) for each in self._excluded
         )
+
+
+def _sieve(phrase: str) -> re.Pattern[str]:
+    """A phrase's syllables in order. It spares most passages the cost of being normalised."""
+    runs = re.findall("[가-힣]+", normalise(phrase))
+    while runs and len(runs[0]) == 1:
+        del runs[0]
+    # A syllable by itself may be written as a sign, as 주 is in ㈜.
+    return re.compile("[^가-힣]*+".join("[^가-힣]*+".join(run) + "?" * (len(run) == 1) for run in runs))
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:

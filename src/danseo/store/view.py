@@ -187,10 +187,16 @@ class View:
 
     def whole(self, rows: Mask) -> Mask:
         """All the rows of the passages that have one of `rows`."""
-        starts = np.flatnonzero(self.layout.leading)
-        if not len(starts):
-            return rows
-        return np.repeat(np.logical_or.reduceat(rows, starts), np.diff(starts, append=len(rows)))
+        (later, firsts), whole = self._pieces, rows.copy()
+        whole[firsts[rows[later]]] = True
+        whole[later] = whole[firsts]
+        return whole
+
+    @cached_property
+    def _pieces(self) -> tuple[Ints, Ints]:
+        """The rows that are not the first of their passage, and for each the one that is."""
+        starts, later = np.flatnonzero(self.layout.leading), np.flatnonzero(~self.layout.leading)
+        return later, starts[starts.searchsorted(later) - 1]
 
     @cached_property
     def title_lengths(self) -> Small:
