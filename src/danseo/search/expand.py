@@ -1,7 +1,7 @@
 """Chooses the words that are added to a query."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from danseo.errors import InputError, UnreadableError
 from danseo.search.alternatives import Added, Expanded, weigh
+from danseo.search.lexical import rarest
 from danseo.search.results import Expansion
 from danseo.store.listing import Held
 from danseo.store.query import Clauses
@@ -27,6 +28,8 @@ _LATER = 0.9
 """A rule lists its best target first."""
 _LOCAL = 0.5
 """A short name or a definition is a weaker hint than a synonym."""
+_Declared = list[tuple[str, str, tuple[Held, ...]]]
+"""The target, origin and scope of each rule, the commonest first."""
 
 
 def expand(view: View, text: str, own: Clauses, without: frozenset[str]) -> Expanded:
@@ -109,46 +112,47 @@ def _mined(view: View, lattice: Lattice) -> Iterator[tuple[Match, list[Added]]]:
     spans = lattice.spans(mine.LONGEST_KEY)
     names = [scope + span.key for span in spans for scope in (mine.LOCAL, mine.GLOBAL)]
     counts = view.count_filed(np.fromiter(map(key, names), np.int64, len(names)))
-    for at in np.flatnonzero(counts).tolist():
+    filed = [at for at in np.flatnonzero(counts).tolist() if at % 2 or counts[at] <= _GENERIC]
+    known = view.derived(_known_declarations)
+    if new := {names[at] for at in filed} - known.keys():
+        known.update(_declarations(view, new))
+    for at in filed:
         match = spans[at // 2]
-        if at % 2 or (counts[at] <= _GENERIC and not mine.is_stub(match.key)):
-            source = lattice.text(match.start, match.end)
-            if declared := view.derived(_declarations)(names[at]):
-                yield (
-                    match,
-                    [
-                        Added(Expansion(source, to, origin), files, _LOCAL if files else 1)
-                        for to, origin, files in declared
-                    ],
-                )
+        source = lattice.text(match.start, match.end)
+        if declared := known[names[at]]:
+            yield (
+                match,
+                [
+                    Added(Expansion(source, to, origin), files, _LOCAL if files else 1)
+                    for to, origin, files in declared
+                ],
+            )
 
 
-def _declarations(view: View) -> Callable[[str], list[tuple[str, str, tuple[Held, ...]]]]:
-    @lru_cache(maxsize=1 << 14)
-    def declarations(name: str) -> list[tuple[str, str, tuple[Held, ...]]]:
-        """The target, origin and scope of each rule that is filed under a name, the commonest first."""
-        rows = view.citing(np.array([key(name)]))
-        rows = rows[view.main[rows]]
-        first = sorted(rows.tolist(), key=view.layout.id)[:_GENERIC]
-        found: dict[mine.Mined, list[tuple[str, Held]]] = defaultdict(list)
-        for row, passage in zip(first, view.passages(first), strict=True):
-            held = view.layout.home(row)[0]
-            for rule in {*mine.declared(passage), *mine.aliases(held.document)}:
-                if rule.filed_as == name and _is_telling(view, rule, len(rows)):
-                    found[rule].append((passage.id, held))
-        return [
-            (rule.target, f"{rule.kind}:{places[0][0]}", tuple(held for _, held in places if rule.local))
-            for rule, places in sorted(found.items(), key=lambda pair: (-len(pair[1]), pair[0]))
-        ]
-
-    return declarations
+def _known_declarations(view: View) -> dict[str, _Declared]:
+    return {}
 
 
-def _is_telling(view: View, rule: mine.Mined, declaring: int) -> bool:
-    """A gloss that stands only beside its word, as most Hanja do, finds nothing that the word does not."""
-    if rule.kind != "gloss":
-        return rule.is_synonym
-    return bool(view.frequencies(np.array(keys_of(rule.target), np.int64)).min(initial=np.inf) > declaring)
+def _declarations(view: View, names: set[str]) -> dict[str, _Declared]:
+    """The rules that are filed under each name. They are read together, to save trips to a cluster."""
+    citing = {name: view.citing(np.array([key(name)])) for name in names}
+    declaring = {name: rows[view.main[rows]].tolist() for name, rows in citing.items()}
+    read = [(name, row) for name in names for row in sorted(declaring[name], key=view.layout.id)[:_GENERIC]]
+    found: dict[mine.Mined, list[tuple[str, Held]]] = defaultdict(list)
+    for (name, row), passage in zip(read, view.passages([row for _, row in read]), strict=True):
+        held = view.layout.home(row)[0]
+        for rule in {*mine.declared(passage), *mine.aliases(held.document)}:
+            if rule.filed_as == name:
+                found[rule].append((passage.id, held))
+    glosses = [rule for rule in found if rule.kind == "gloss"]
+    uses = dict(zip(glosses, rarest(view, (keys_of(rule.target) for rule in glosses)), strict=True))
+    declared: dict[str, _Declared] = {name: [] for name in names}
+    for rule, places in sorted(found.items(), key=lambda pair: (-len(pair[1]), pair[0])):
+        # A gloss that stands only beside its word, as most Hanja do, finds nothing that the word does not.
+        if uses[rule] > len(declaring[rule.filed_as]) if rule in uses else rule.is_synonym:
+            scope = tuple(held for _, held in places if rule.local)
+            declared[rule.filed_as].append((rule.target, f"{rule.kind}:{places[0][0]}", scope))
+    return declared
 
 
 def _longest(found: Iterator[tuple[Match, list[Added]]]) -> Iterator[tuple[Match, list[Added]]]:

@@ -1,7 +1,9 @@
 """Weighs a query's terms for BM25 or TF-IDF."""
 
 from array import array
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain, islice
 from math import log
 
 import numpy as np
@@ -100,6 +102,13 @@ def _times_idf(weights: Floats, frequencies: Floats, size: int, factor: float) -
     for at in range(len(weights)):
         frequencies[at] = weights[at] * factor * log((size + 1) / (frequencies[at] + 0.5))
     return frequencies
+
+
+def rarest(view: View, lists: Iterable[list[int]]) -> list[float]:
+    """For each list of terms, the frequency of the rarest."""
+    lists = list(lists)
+    found = iter(view.frequencies(np.fromiter(chain.from_iterable(lists), np.int64)).tolist())
+    return [min(islice(found, len(keys)), default=np.inf) for keys in lists]
 
 
 def bm25_idf(view: View, keys: Ints) -> Floats:

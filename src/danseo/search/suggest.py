@@ -1,12 +1,10 @@
 """Suggests a spelling for a word that matches nothing. Suggestions come from the view's own terms."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
+from danseo.search.lexical import rarest
 from danseo.search.question import Question
 from danseo.search.results import Suggestion
 from danseo.store.view import View
@@ -39,11 +37,11 @@ def suggestions(view: View, question: Question) -> list[Suggestion]:
     words = (_POLITE.sub("", raw.strip(".,")) for raw in WORD.findall(question.operators.text))
     plain = [raw for raw in dict.fromkeys(words) if 1 < len(raw) <= _LONGEST and raw.isalpha()]
     unknown = [raw for raw in plain if _core(raw) not in expanded]
-    doubted = [raw for raw, n in zip(unknown, _rarest(view, map(_keys, unknown)), strict=True) if not n][
+    doubted = [raw for raw, n in zip(unknown, rarest(view, map(_keys, unknown)), strict=True) if not n][
         :_MOST
     ]
     guesses = [guess for raw in doubted for guess in _guesses(raw)]
-    counts = _rarest(view, (guess.keys for guess in guesses))
+    counts = rarest(view, (guess.keys for guess in guesses))
     likely = sorted((-n, guess) for guess, n in zip(guesses, counts, strict=True) if n)
     tried: list[_Guess] = []
     for raw in doubted:
@@ -53,7 +51,7 @@ def suggestions(view: View, question: Question) -> list[Suggestion]:
     # Each bigram of a spelling may be known, and the word still not be.
     terms = [analyse_once(guess.spelling).keys for guess in tried]
     meant: dict[str, str] = {}
-    for guess, keys, n in zip(tried, terms, _rarest(view, terms), strict=True):
+    for guess, keys, n in zip(tried, terms, rarest(view, terms), strict=True):
         if keys and n:
             meant.setdefault(guess.word, guess.spelling + guess.ending)
     return [Suggestion(*pair) for pair in meant.items()]
@@ -71,13 +69,6 @@ def _keys(raw: str) -> list[int]:
     """A verb is known by its stem. A misspelt noun is cut into known morphemes, but has an unknown bigram."""
     word = analyse(raw)
     return word.keys if word.tail and len(_core(raw)) > 1 else [term for _, term, _, _ in word.tokens]
-
-
-def _rarest(view: View, lists: Iterable[list[int]]) -> list[float]:
-    """For each list of terms, the frequency of the rarest."""
-    lists = list(lists)
-    found = iter(view.frequencies(np.fromiter(chain.from_iterable(lists), np.int64)).tolist())
-    return [min(islice(found, len(keys)), default=np.inf) for keys in lists]
 
 
 def _guesses(raw: str) -> Iterator[_Guess]:
