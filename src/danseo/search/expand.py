@@ -112,7 +112,11 @@ def _mined(view: View, lattice: Lattice) -> Iterator[tuple[Match, list[Added]]]:
     spans = lattice.spans(mine.LONGEST_KEY)
     names = [scope + span.key for span in spans for scope in (mine.LOCAL, mine.GLOBAL)]
     counts = view.count_filed(np.fromiter(map(key, names), np.int64, len(names)))
-    filed = [at for at in np.flatnonzero(counts).tolist() if at % 2 or counts[at] <= _GENERIC]
+    filed = [
+        at
+        for at in np.flatnonzero(counts).tolist()
+        if at % 2 or (counts[at] <= _GENERIC and not mine.is_stub(spans[at // 2].key))
+    ]
     known = view.derived(_known_declarations)
     if new := {names[at] for at in filed} - known.keys():
         known.update(_declarations(view, new))
