@@ -15,6 +15,7 @@ from uuid import uuid4
 from msgspec import msgpack
 from xxhash import xxh3_64, xxh3_128, xxh3_128_hexdigest
 
+from danseo.store.segment import Segment
 from danseo.store.view import View
 
 MOST_ENTRIES = 16
@@ -95,6 +96,10 @@ def _fingerprint(view: View) -> str:
     # A changed passage is stored under a new number.
     digest = xxh3_128(view.layout.passages[view.live].tobytes() + view.layout.names[view.live].tobytes())
     for part in view.parts:
-        if part.live.any():
+        if not part.live.any():
+            continue
+        if isinstance(part.segment, Segment):  # of live rows only: removing a hidden file purges the dead
+            digest.update((part.segment.postings.keys @ part.frequencies).tobytes())
+        else:
             digest.update(part.segment.signature())
     return digest.hexdigest()
