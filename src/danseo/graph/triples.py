@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
+from xxhash import xxh3_64
 
 from danseo.errors import StoreError
 from danseo.graph.rdf import turtle
@@ -17,7 +18,7 @@ from danseo.store.view import View
 MOST_STORES = 4
 """Beyond this, the stores that were used longest ago are deleted."""
 _FORMAT = "store1"
-_SEAL = "sizes"
+_SEAL, _SUM = "sizes", "checksum"
 
 
 def location(view: View) -> Path:
@@ -55,6 +56,21 @@ def _sizes(path: Path) -> bytes:
     return repr([(each.name, each.stat().st_size) for each in files]).encode()
 
 
+def is_intact(path: Path) -> bool:
+    """Reads the whole store, so it is for when Oxigraph has crashed."""
+    try:
+        return (path / _SUM).read_bytes() == _checksum(path)
+    except OSError:
+        return False
+
+
+def _checksum(path: Path) -> bytes:
+    digest = xxh3_64()
+    for table in sorted(path.glob("*.sst")):
+        digest.update(table.read_bytes())
+    return digest.digest()
+
+
 def discard(view: View) -> None:
     shutil.rmtree(location(view), ignore_errors=True)
 
@@ -89,5 +105,6 @@ def _build(view: View, path: Path) -> None:
         store.bulk_load(path=source, lenient=True)
         store.flush()
         del store  # this is how a store is closed
+        (partial / _SUM).write_bytes(_checksum(partial))
         (partial / _SEAL).write_bytes(_sizes(partial))
         partial.rename(path)

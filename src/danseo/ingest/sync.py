@@ -21,6 +21,7 @@ from danseo.store.base import Writing
 from danseo.store.prepare import prepare
 
 _SETTLED_NS = 2_000_000_000  # some file systems keep times to two seconds
+_KEPT = "; its earlier passages stay until it can be read or is deleted"
 _AWAY = "the folder that it links to is not there, so its passages stay"
 
 
@@ -164,7 +165,7 @@ class Sync:
         stored = self._places.stored(job.path)
         before = self._files.get(stored)
         if isinstance(outcome, str):
-            self._report.problems.append(Problem(job.name, outcome))
+            self._report.problems.append(Problem(job.name, outcome + _KEPT * bool(before)))
             if before and job.labels.readers != before.labels.readers and job.labels.readers:
                 self._restrict(stored, job.labels.readers)
             return

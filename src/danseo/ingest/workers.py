@@ -1,12 +1,15 @@
 """Loads files on every core, in processes that can be stopped when a parser hangs or crashes."""
 
+import os
 import signal
 import sys
+import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
+from threading import Thread
 
 from danseo.ingest.load import Job, Loaded, load
 from danseo.readers import HEAD_BYTES, is_binary
@@ -47,9 +50,7 @@ def _in_pool(
     import loky
 
     # Unlike multiprocessing, loky neither forks nor runs the caller's script again.
-    pool = loky.ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    pool = loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
     running: deque[Future[Loaded | str]] = deque()
     try:
         # Ctrl-C is raised in the main thread only, where it would leave a worker half started.
@@ -70,6 +71,19 @@ def _in_pool(
         # Killing needs `pgrep` or `taskkill`, and warns where there is neither.
         pool.shutdown(kill_workers=bool(waiting or running))
     return []
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
+
+    def follow() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # only there is an orphan given a new parent
+        Thread(target=follow, daemon=True).start()
 
 
 def _hold_interrupts() -> None:

@@ -72,13 +72,19 @@ def _of_wording(view: View, question: Question, rows: Ints, counts: Small) -> di
     keys, strengths = question.clauses.keys, question.clauses.weights
     times = counts.sum(axis=0)
     present, asked = (times > 0).astype(float), strengths * _in_the_ask(question)
-    matched = present @ strengths
+    matched = _dot(present, strengths)
     return {
-        "title": counts[1] @ _title_worth(question) / (view.title_lengths[rows] + 1),
-        "adjacent": present @ (strengths * (keys < BIGRAM_LIMIT)) / (matched + _TINY),
-        "variety": matched / (matched + np.log(np.maximum(times, 1)) @ strengths + _TINY),
-        "asked": present @ asked / (asked.sum() + _TINY),
+        "title": _dot(counts[1], _title_worth(question)) / (view.title_lengths[rows] + 1),
+        "adjacent": _dot(present, strengths * (keys < BIGRAM_LIMIT)) / (matched + _TINY),
+        "variety": matched / (matched + _dot(np.log(np.maximum(times, 1)), strengths) + _TINY),
+        "asked": _dot(present, asked) / (asked.sum() + _TINY),
     }
+
+
+def _dot(table: Floats | Small, weights: Floats) -> Floats:
+    """Unlike BLAS, this rounds every row alike, so a score does not depend on the order of indexing."""
+    sums: Floats = (table * weights).sum(axis=1)
+    return sums
 
 
 def _of_citations(view: View, question: Question, rows: Ints, scores: Floats) -> dict[str, Floats]:

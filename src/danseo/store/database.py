@@ -79,6 +79,8 @@ def log_size(folder: Path) -> int:
 
 def connect(folder: Path, options: str = "") -> sqlite3.Connection:
     uri = (folder / NAME).as_uri() + options
+    if not uri.startswith("file:///"):  # a Windows share: SQLite takes its server in the path only
+        uri = uri.replace("file://", "file:////", 1)
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
 
 
