@@ -85,6 +85,29 @@ def test_tokens_are_shared_by_servers(location):
         assert client.get("/api/passages/pay").status_code == 401
 
 
+def test_a_token_may_come_before_the_first_document(location, tmp_path):
+    (tmp_path / "index").mkdir()
+    index = danseo.open(location)
+    assert index.tokens().grants() == []
+    token, _ = index.tokens().create(["hr"])
+    index.add([{"id": "a", "text": "등대"}])
+    assert index.tokens().groups(token) == {"hr"}
+
+
+def test_a_word_that_is_repeated_very_often_ranks_first(location):
+    index = danseo.open(location)
+    index.add({"id": str(n), "text": "lamp " * (n + 5) + "buoy " * (1019 - n)} for n in range(80))
+    index.add([{"id": "most", "text": "lamp " * 1024}])
+    assert index.rank("lamp", 1, method="bm25")[0][0] == "most"
+
+
+def test_a_very_long_title_is_indexed(location, tmp_path):
+    heading = " ".join(f"w{n}" for n in range(40_000))
+    index = danseo.open(location)
+    index.sync(write(tmp_path / "n", {"a.md": f"---\ntitle: {heading}\n---\n## 가\n\n등대"}))
+    assert index.rank("등대")
+
+
 def test_hidden_documents_change_no_answer_and_the_stores_agree(new_url, tmp_path):
     rng = random.Random(1)
     visible = visible_steps(rng)

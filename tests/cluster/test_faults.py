@@ -1,5 +1,7 @@
 import json
+import os
 import random
+import socket
 import ssl
 import subprocess
 import sys
@@ -177,6 +179,105 @@ def test_check_finds_a_missing_row(url):
     index.add(lighthouses(5))
     httpx.delete(f"{url}/_doc/2?refresh=true").raise_for_status()
     assert index.check().problems == ["1 of 5 rows are missing from the cluster"]
+
+
+def test_repair_makes_a_lost_leaf_again_and_names_a_file_that_lost_text(url, tmp_path):
+    index, folder = danseo.open(url), notes(tmp_path / "notes", 0, 1)
+    index.sync(folder)
+    index.remove("notes/0.md#절 1")
+    before = list(index.passages())
+    httpx.delete(f"{url}/_doc/leaf-1?refresh=true").raise_for_status()
+    assert danseo.open(url).check(repair=True).repaired
+    assert list(danseo.open(url).passages()) == before
+    httpx.delete(f"{url}/_doc/4?refresh=true").raise_for_status()
+    with pytest.raises(danseo.StoreError, match=r"lost text of .*0\.md"):
+        index.check(repair=True)
+    index.remove(folder)
+    assert (index.sync(folder).added, index.check().ok) == (1, True)
+
+
+def test_the_catalogue_comes_in_answers_of_bounded_size(proxy, url, monkeypatch):
+    monkeypatch.setattr("danseo.cluster.snapshot._FETCHED_PASSAGES", 1000)
+    danseo.open(url).add(lighthouses(3072))
+    assert danseo.open(proxy.url).view().size == 3072
+    assert [body.count(b"leaf-") for _, body, _ in proxy.seen if b"leaf-" in body] == [1, 1, 1]
+
+
+def test_a_copy_that_lags_does_not_leave_a_reader_behind(proxy, url):
+    writer, reader, listings = danseo.open(url), danseo.open(proxy.url), []
+
+    def answer(path, body, send):
+        if b'"sort":["name"]' not in body:
+            return send()
+        listings.append(send())
+        return listings[0 if len(listings) == 2 else -1]  # once from a replica that is not yet refreshed
+
+    proxy.answer = answer
+    writer.add(lighthouses(1))
+    reader.view()
+    writer.add(lighthouses(2))
+    reader.view()
+    assert len(reader.rank("등대")) == 2
+
+
+def test_removing_a_hidden_document_does_not_fail_a_reader(proxy, url, tmp_path):
+    writer, waiting = danseo.open(url), [notes(tmp_path / "hr", 0, 1)]
+    writer.add(lighthouses(1))
+    writer.sync(waiting, readers="hr")
+
+    def answer(path, body, send):
+        if b"leaf-" in body and waiting:
+            writer.remove(waiting.pop())
+        return send()
+
+    proxy.answer = answer
+    assert len(danseo.open(proxy.url).rank("등대", groups=[])) == 1
+
+
+def test_a_node_that_hangs_is_passed_over(url):
+    danseo.open(url).add(lighthouses(1))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        index = danseo.open(url.replace("http://", f"http://127.0.0.1:{silent.getsockname()[1]},"), HASTY)
+        assert len(index.rank("등대")) == 1
+
+
+def test_a_note_on_a_file_does_not_outlast_another_writers_removal(proxy, url, tmp_path):
+    folder, other = notes(tmp_path / "notes", 0, 2), danseo.open(url)
+    other.sync(folder)
+    os.utime(waiting := folder / "0.md", (0, 0))  # so that the next run only notes its new time
+    removed = []
+
+    def answer(path, body, send):
+        if b"manifest-" in body and not removed:
+            removed.append(other.remove(waiting))
+        return send()
+
+    proxy.answer = answer
+    danseo.open(proxy.url).sync(folder)
+    other.sync(folder)
+    assert (removed, other.status().passages) == ([3], 6)
+
+
+def test_the_text_of_replaced_records_goes(url, monkeypatch):
+    index, now = danseo.open(url), time.time()
+    index.add(lighthouses(5))
+    index.add(lighthouses(2))
+    for hours in (3, 6):
+        monkeypatch.setattr(time, "time", lambda hours=hours: now + hours * 3600)
+        index.add([])
+    assert rows(url) == len(danseo.open(url).rank("등대")) == 5
+
+
+def test_a_cache_folder_that_cannot_be_made_stops_no_search(url, tmp_path):
+    (tmp_path / "cache").touch()
+    danseo.open(url).add(lighthouses(1))
+    assert len(danseo.open(url).rank("등대")) == 1
+
+
+def test_a_server_that_is_not_opensearch_is_named(proxy):
+    proxy.answer = lambda *_: httpx.Response(200, json={"status": "ok"})
+    with pytest.raises(danseo.StoreError, match="not a danseo index"):
+        danseo.open(proxy.url).exists()
 
 
 def test_writers_work_at_once(url, tmp_path):

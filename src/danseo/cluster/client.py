@@ -47,6 +47,7 @@ class Client:
             ca_certs=settings.ca_certificates,
             timeout=settings.timeout_seconds,
             max_retries=len(nodes) - 1,  # each other node at once; waiting is done here
+            retry_on_timeout=True,  # or a node that hangs would go on getting its share
             pool_maxsize=32,
             serializer=_Serializer(),
         ).transport

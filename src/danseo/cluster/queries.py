@@ -19,6 +19,9 @@ from danseo.store.rows import FIELD_MASKS, FIELD_SHIFTS, TERM_SHIFT, Ragged
 MOST_LEAVES = 1000
 """OpenSearch takes 1,024 clauses in a whole query, the filter's included."""
 _COUNT_SHIFTS = (0, 10, 16)
+_MOST_COUNTS = (1023, 63, 63)
+_MOST_IN_ROW = 1 << 30
+"""Lucene refuses a row whose frequencies add up to 2**31, as they would under a very long title."""
 _LENGTH_BITS = 21
 _SCORE = """
 int counts = (int) _score;
@@ -46,14 +49,36 @@ def term(key: int) -> str:
 
 def token_lists(keys: Ints, entries: Ragged) -> Iterator[str]:
     """Each row's terms as `term|frequency`. Lucene adds up the frequencies of a term that is repeated."""
+    entries = _capped(entries)
     used, places = np.unique(entries.values >> TERM_SHIFT, return_inverse=True)
     counts = (np.arange(1 << TERM_SHIFT)[:, None] >> FIELD_SHIFTS & FIELD_MASKS) << _COUNT_SHIFTS
     tokens = np.empty(len(places), [("term", "S16"), ("frequency", "S8")])
     tokens["term"] = np.array(list(map(term, keys[used].tolist())), "S16")[places]
     endings = np.array([f"|{n} " if n > 1 else " " for n in counts.sum(axis=1).tolist()], "S8")
-    tokens["frequency"] = endings[entries.values.astype(np.uint8)]
+    low = entries.values.astype(np.uint8)
+    totals = np.append(0, counts.sum(axis=1)[low].cumsum())
+    for row in np.flatnonzero(np.diff(totals[entries.starts]) > _MOST_IN_ROW).tolist():
+        start, stop = entries.starts[row : row + 2]
+        low[start:stop][totals[start + 1 : stop + 1] - totals[start] > _MOST_IN_ROW] = 0  # they count once
+    tokens["frequency"] = endings[low]
     for start, stop in zip(entries.starts.tolist(), entries.starts[1:].tolist(), strict=False):
         yield tokens[start:stop].tobytes().translate(None, b"\0").decode()
+
+
+def _capped(entries: Ragged) -> Ragged:
+    """Without the counts that would carry over from one field's bits into the next field's."""
+    terms, values = entries.values >> TERM_SHIFT, entries.values
+    opens = np.append(np.diff(terms, prepend=terms[:1]) != 0, True)
+    opens[entries.starts] = True
+    later = np.flatnonzero(~opens)  # few: a count that did not fit in the entry before
+    if not len(later):
+        return entries
+    firsts = np.flatnonzero(opens)
+    places, values = later - firsts[firsts.searchsorted(later) - 1], values.copy()
+    for shift, mask, most in zip(FIELD_SHIFTS, FIELD_MASKS, _MOST_COUNTS, strict=True):
+        values[later[places >= most // mask]] &= ~np.uint32(mask << shift)
+    kept = values.astype(np.uint8) > 0
+    return Ragged(np.append(0, kept.cumsum())[entries.starts], values[kept])
 
 
 def packed_lengths(lengths: Small) -> list[int]:

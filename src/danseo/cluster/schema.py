@@ -91,14 +91,14 @@ def is_created(client: Client) -> bool:
         found = client.call("GET", "/_mapping")
     except AbsentError:
         return False
-    versions = [each["mappings"].get("_meta", {}).get("danseo") for each in found.values()]
-    if len(versions) != 1 or not versions[0]:
-        raise StoreError(f"{client.url} is not a danseo index: name one that does not exist yet")
-    if versions[0] > FORMAT:
-        raise StoreError(
-            f"{client.url} has format {versions[0]}, but this danseo reads up to {FORMAT}: upgrade it"
-        )
-    return True
+    match list(found.values()):
+        case [{"mappings": {"_meta": {"danseo": int(version)}}}]:
+            if version <= FORMAT:
+                return True
+            raise StoreError(
+                f"{client.url} has format {version}, but this danseo reads up to {FORMAT}: upgrade it"
+            )
+    raise StoreError(f"{client.url} is not a danseo index: name one that does not exist yet")
 
 
 def create(client: Client, settings: Cluster) -> None:

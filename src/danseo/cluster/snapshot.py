@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,8 @@ from danseo.store.prepare import Stored, texts
 from danseo.store.rows import Ragged
 
 _SHEAF_ROWS = 100_000
+_FETCHED_PASSAGES = 50_000
+"""In one answer. A whole page of full leaves would be a million, and take a node's heap."""
 _WORTH_KEEPING = 10_000
 """Fewer rows than this are fetched again with the next new ones, so that sheaves stay few."""
 _LEAST_LIVE = 0.75
@@ -95,16 +97,23 @@ _Load = list[tuple[tuple[str, ...], bool, Sheaf]]
 
 
 def manifests(client: Client) -> list[Manifest]:
-    return [unpacked(source, Manifest) for source in client.scan(of_type("manifest"), "name")]
+    return [manifest for manifest, _ in stamped_manifests(client)]
 
 
-def leaves(client: Client, entries: list[Entry]) -> Iterator[tuple[Entry, Leaf]]:
-    owners = [entry for entry in entries for _ in entry.leaves]
-    fetched = client.fetch(leaf_id(number) for entry in entries for number in entry.leaves)
-    for entry, found in zip(owners, fetched, strict=True):
-        if not found["found"]:
-            raise gone(client)
-        yield entry, unpacked(found["_source"], Leaf)
+def stamped_manifests(client: Client) -> list[tuple[Manifest, int]]:
+    sources = client.scan(of_type("manifest"), "name")
+    return [(unpacked(source, Manifest), source["stamp"]) for source in sources]
+
+
+def _leaves(client: Client, entries: list[Entry]) -> Iterator[tuple[Entry, Leaf]]:
+    wanted = [(entry, number) for entry in entries for number in entry.leaves]
+    totals = accumulate(entry.passages // len(entry.leaves) for entry, _ in wanted)
+    for _, batch in groupby(zip(totals, wanted, strict=True), lambda pair: pair[0] // _FETCHED_PASSAGES):
+        owners, numbers = zip(*(each for _, each in batch), strict=True)
+        for entry, found in zip(owners, client.fetch(map(leaf_id, numbers)), strict=True):
+            if not found["found"]:
+                raise gone(client)
+            yield entry, unpacked(found["_source"], Leaf)
 
 
 class Snapshot:
@@ -135,7 +144,7 @@ class Snapshot:
         known = {
             tag for load in self._loads for _, _, sheaf in load for tag in np.unique(sheaf.tags).tolist()
         }
-        new = leaves(client, [entry for entry in entries if entry.tag not in known])
+        new = _leaves(client, [entry for entry in entries if entry.tag not in known])
         self._loads.append(_sheaves(client, settings, new))
         self.segments: list[Shelf] = []
         for readers, aside, sheaf in chain.from_iterable(self._loads):

@@ -1,7 +1,7 @@
 """The store behind an OpenSearch URL."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from threading import Lock
 
@@ -12,7 +12,8 @@ from xxhash import xxh3_128_hexdigest
 from danseo.cluster import queries, schema
 from danseo.cluster.client import AbsentError, Client, Json
 from danseo.cluster.keys import ClusterKeys
-from danseo.cluster.snapshot import Sheaf, Snapshot, manifests
+from danseo.cluster.snapshot import Sheaf, Snapshot, manifests, stamped_manifests
+from danseo.cluster.texts import GoneError
 from danseo.cluster.view import ClusterView
 from danseo.cluster.writer import Writer
 from danseo.errors import StoreError
@@ -65,11 +66,23 @@ class ClusterStore(Store):
 
     def _refresh(self) -> None:
         created = self.exists()
-        state = self._ask_state() if created else None  # before the manifests, so that it is never the newer
-        if not self._snapshot or state != self._state:  # unless another thread has caught up
-            listed = manifests(self._client) if created else []
-            self._snapshot = Snapshot(self._client, self.settings, self.folder, listed, self._snapshot)
-            self._state, self._views = state, {}
+        if self._snapshot and self._state == (self._ask_state() if created else None):
+            return  # another thread has caught up
+        failed = None
+        while True:
+            stamped = stamped_manifests(self._client) if created else []
+            # From what was read, since the copy of a shard that answered may lag behind the one before.
+            state = (len(stamped), float(sum(stamp for _, stamp in stamped))) if created else None
+            listed = [manifest for manifest, _ in stamped]
+            try:
+                self._snapshot = Snapshot(self._client, self.settings, self.folder, listed, self._snapshot)
+                break
+            except GoneError:  # a removal came between, perhaps of what this caller may not know of
+                if state == failed:
+                    raise
+                failed = state
+        self._state, self._views = state, {}
+        with suppress(OSError):  # a search needs nothing from it
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     @contextmanager
@@ -80,7 +93,7 @@ class ClusterStore(Store):
         writer.commit()
 
     def tokens(self) -> ClusterKeys:
-        return ClusterKeys(self._client, "token")
+        return ClusterKeys(self._client, self.settings.cluster, "token")
 
     def footprint(self) -> Footprint:
         if not self.exists():

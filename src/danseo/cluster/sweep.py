@@ -1,11 +1,11 @@
-"""Deletes the rows and leaves that no manifest names: those of replaced files, and of writers that died.
+"""Deletes the rows and leaves of replaced files and records, and of writers that died.
 
 A search may still be reading the former, and a living writer's look like the latter. So a run only marks
 them, and one that comes much later deletes those that have stayed unnamed.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec import msgpack
 from pyroaring import BitMap
@@ -26,16 +26,19 @@ def named(manifests: Iterable[Manifest]) -> BitMap:
     return numbers
 
 
-def collect(client: Client, manifests: Iterable[Manifest]) -> None:
+def collect(client: Client, manifests: Collection[Manifest]) -> None:
     """`manifests` are all that there are."""
-    [found], living = client.fetch([_MARK]), named(manifests)
+    [found] = client.fetch([_MARK])
+    dead = BitMap(number for manifest in manifests for number in manifest.dead)
+    living = named(manifests) - dead
     marked, since = BitMap(), 0.0
     if found["found"]:
         packed, since = schema.unpacked(found["_source"], tuple[bytes, float])
         marked = BitMap.deserialize(packed)
     still = marked - living
     if time.time() - since > GRACE_SECONDS:
-        delete(client, still)
+        delete(client, still - dead)
+        delete(client, still & dead, leaves=False)  # their leaves list living rows too
         query = {"bool": {"filter": {"exists": {"field": "number"}}, "must_not": queries.among(living)}}
         still, since = (
             queries.bitmap(queries.gathered(client.search(queries.gathering(query))[0])),

@@ -23,6 +23,10 @@ _KEPT_WORDS = 1 << 20
 _KEPT_TERMS = 4096
 
 
+class GoneError(StoreError):
+    """A row or leaf that a manifest named is not there."""
+
+
 class Text(NamedTuple):
     body: bytes
     mentions: bytes
@@ -95,7 +99,8 @@ class Texts:
         return [known[number] for number in passages]
 
 
-def gone(client: Client) -> StoreError:
-    return StoreError(
-        f"a passage is no longer in {client.url}: try again if it was just removed, else run `danseo check`"
+def gone(client: Client) -> GoneError:
+    return GoneError(
+        f"a passage is no longer in {client.url}: try again if it was just removed, "
+        "else run `danseo check --repair`"
     )

@@ -18,8 +18,8 @@ from danseo.cluster import schema, sweep
 from danseo.cluster.client import Client, Json
 from danseo.cluster.loading import Loader
 from danseo.cluster.schema import Entry, Manifest
-from danseo.cluster.snapshot import leaves, manifests
-from danseo.cluster.texts import gone, text_of
+from danseo.cluster.snapshot import manifests
+from danseo.cluster.texts import text_of
 from danseo.errors import StoreError
 from danseo.model import Document, Passage
 from danseo.store.base import Ledger, add_again
@@ -40,13 +40,17 @@ class _Change:
     def applied(self, before: Manifest) -> Manifest:
         notes = {table: note for table, note in (before.notes | self.notes).items() if note is not None}
         entries = {each.tag: each for each in ([] if self.cleared else before.entries) + self.added}
-        after, dead = Manifest(before.path, notes), before.dead | self.dead
+        after, dead = Manifest(before.path, notes), BitMap(before.dead | self.dead)
         for entry in entries.values():
-            theirs = {number for number in dead if entry.held.first <= number <= entry.held.last}
+            theirs = dead & BitMap(range(entry.held.first, entry.held.last + 1))
             if len(theirs) < entry.passages:
                 after.entries.append(entry)
-                after.dead |= theirs
+                after.dead.update(theirs)
         return after
+
+
+def _passages(manifest: Manifest) -> int:
+    return sum(entry.passages for entry in manifest.entries) - len(manifest.dead)
 
 
 class Writer:
@@ -79,7 +83,7 @@ class Writer:
     def remove_file(self, path: str) -> int:
         before, change = self._current(path), self._changes[path]
         change.cleared, change.added = True, []
-        return sum(entry.passages for entry in before.entries) - len(before.dead)
+        return _passages(before)
 
     def remove_passages(self, numbers: Iterable[int]) -> None:
         if not (left := sorted(numbers)):
@@ -91,20 +95,20 @@ class Writer:
 
     def documents(self, path: str) -> list[Document]:
         manifest = self._manifests.get(path, Manifest(path))
-        documents = {each.tag: structs.replace(each.held.document, passages=[]) for each in manifest.entries}
-        for entry, leaf in leaves(self._client, manifest.entries):
-            numbers = [
-                row.number
-                for row in leaf.rows
-                if row.number == row.passage and row.number not in manifest.dead
+        documents = []
+        for entry in manifest.entries:  # without its leaves, so that a lost one can be made again
+            numbers = (n for n in range(entry.held.first, entry.held.last + 1) if n not in manifest.dead)
+            sources = (found.get("_source", {}) for found in self._client.fetch(map(schema.row_id, numbers)))
+            passages = [
+                msgpack.decode(text_of(each).body, type=Passage) for each in sources if "data" in each
             ]
-            for found in self._client.fetch(map(schema.row_id, numbers)):
-                if not found["found"]:
-                    raise gone(self._client)
-                documents[entry.tag].passages.append(
-                    msgpack.decode(text_of(found["_source"]).body, type=Passage)
-                )
-        return list(documents.values())
+            documents.append(structs.replace(entry.held.document, passages=passages))
+        if sum(len(each.passages) for each in documents) < _passages(manifest):
+            raise StoreError(
+                f"{self._client.url} has lost text of {path or 'the added records'}: "
+                "restore a snapshot, or remove that and index it again"
+            )
+        return documents
 
     def leave_no_trace(self) -> None:
         self._erase = True
@@ -147,7 +151,10 @@ class Writer:
     def _writes(self, paths: dict[str, str]) -> Iterator[tuple[Json, Json | None]]:
         for (name, path), found in zip(paths.items(), self._client.fetch(paths), strict=True):
             before = schema.unpacked(found["_source"], Manifest) if found["found"] else Manifest(path)
-            after = self._manifests[path] = self._changes[path].applied(before)
+            change, known = self._changes[path], self._manifests.get(path, Manifest(path))
+            if not (change.cleared or change.added) and known.notes.get("files") != before.notes.get("files"):
+                change.notes.pop("files", None)  # it is about passages that another writer has since changed
+            after = self._manifests[path] = change.applied(before)
             if after == before:
                 continue
             source = {
