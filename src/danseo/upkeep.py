@@ -159,6 +159,8 @@ def copy(source: Store, target: Store, progress: bool) -> int:
         done = writer.ledger("files")  # by a copy that was cut short
         if not done.items() <= states.items() or writer.documents(ADDED):
             raise InputError(f"{target.location} holds other documents: copy to a new index")
+        for name, grant in source.tokens().items():
+            target.tokens().put(name, grant)
         for path, labels in view.ledger("roots").items():
             writer.note("roots", moved(path), labels)
         for path, documents in files.items():
@@ -167,6 +169,4 @@ def copy(source: Store, target: Store, progress: bool) -> int:
                     writer.add(path, prepare(view.stored_document(held), linked))
                 writer.note("files", path, states.get(path))
             advance(1)
-    for name, grant in source.tokens().items():
-        target.tokens().put(name, grant)
     return int((view.layout.stored & view.layout.leading).sum())

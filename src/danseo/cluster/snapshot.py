@@ -61,9 +61,6 @@ class Sheaf(catalogue.Catalogue):
         self._documents = {run.entry.tag: run.entry.held.document for run in runs}
         self._client, self._settings = client, settings
 
-    def signature(self) -> bytes:
-        return self.tags.tobytes()
-
     def inverted(self) -> segment.Segment:
         return self._inverted
 

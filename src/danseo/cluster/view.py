@@ -48,6 +48,9 @@ class ClusterView(View):
         self._frequencies: dict[int, int] = {}
         self._has_all_terms = False
 
+    def signature(self) -> bytes:
+        return b"".join(cast("Sheaf", part.segment).tags[part.live].tobytes() for part in self.parts)
+
     def frequencies(self, keys: Ints) -> Floats:
         if self._has_all_terms or not self.size:
             return super().frequencies(keys)

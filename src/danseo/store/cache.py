@@ -15,7 +15,6 @@ from uuid import uuid4
 from msgspec import msgpack
 from xxhash import xxh3_64, xxh3_128, xxh3_128_hexdigest
 
-from danseo.store.segment import Segment
 from danseo.store.view import View
 
 MOST_ENTRIES = 16
@@ -95,11 +94,5 @@ def _audience(view: View) -> str:
 def _fingerprint(view: View) -> str:
     # A changed passage is stored under a new number.
     digest = xxh3_128(view.layout.passages[view.live].tobytes() + view.layout.names[view.live].tobytes())
-    for part in view.parts:
-        if not part.live.any():
-            continue
-        if isinstance(part.segment, Segment):  # of live rows only: removing a hidden file purges the dead
-            digest.update((part.segment.postings.keys @ part.frequencies).tobytes())
-        else:
-            digest.update(part.segment.signature())
+    digest.update(view.signature())
     return digest.hexdigest()

@@ -75,7 +75,3 @@ class Catalogue(ABC):
     @abstractmethod
     def inverted(self) -> "Segment":
         """The same rows with their terms."""
-
-    @abstractmethod
-    def signature(self) -> bytes:
-        """Tells it from rows of the same numbers and ids in an index that was made anew."""

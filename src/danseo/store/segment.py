@@ -80,9 +80,6 @@ class Segment(Catalogue):
     def inverted(self) -> "Segment":
         return self
 
-    def signature(self) -> bytes:
-        return self.postings.keys.tobytes() + self.frequencies.tobytes()
-
     @cached_property
     def spellings(self) -> list[str]:
         """By term number. A bigram has none."""

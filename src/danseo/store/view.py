@@ -88,6 +88,11 @@ class View:
         built: _Derived = self._derived[build]
         return built
 
+    def signature(self) -> bytes:
+        """Tells its live rows from ones of the same numbers and ids in an index that was made anew."""
+        sums = [part.inverted.postings.keys @ part.frequencies for part in self.parts if part.live.any()]
+        return np.array(sums, np.int64).tobytes()
+
     def ledger(self, table: Ledger) -> dict[str, bytes]:
         """What the writers noted of each path, whoever may read it."""
         return self._snapshot.ledger(table)
