@@ -16,8 +16,9 @@ from benchmarks.table import print_table
 from benchmarks.workspace import Workspace, read_records
 from danseo.evaluation import Outcome, evaluate
 from danseo.evaluation.labels import read_labels
-from danseo.inference import nearest
-from danseo.inference.vectors import VectorFile
+from danseo.inference import embedders, nearest
+from danseo.inference.embedding import Embedding
+from danseo.inference.vectors import VectorFile, digests
 from danseo.readers import read
 from danseo.settings import Models
 from danseo.structure.ids import prefix
@@ -102,41 +103,68 @@ def quality(space: Workspace, stage: str, names: list[str], most: int, models: M
 
 def _real_vectors(space: Workspace) -> np.ndarray:
     file = VectorFile(space.folder / "models-everyday")
-    maker, digests = file.maker(), sorted(file.known())
-    data = nearest.table(file.get(maker, digests), len(maker.probe))
-    return nearest.Table(memoryview(data), len(digests), len(maker.probe)).means(np.arange(len(digests)))
+    maker, known = file.maker(), sorted(file.known())
+    data = nearest.table(file.get(maker, known), len(maker.probe))
+    return nearest.Table(memoryview(data), len(known), len(maker.probe)).means(np.arange(len(known)))
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def scan(space: Workspace) -> None:
-    """On blends of two real passages' vectors with noise. A random projection widens them."""
-    random, real, rows = np.random.default_rng(0), _real_vectors(space), []
-    for width in (real.shape[1], 1024):
-        seeds = real if width == real.shape[1] else _unit(real @ random.normal(size=(real.shape[1], width)))
-        seeds = seeds.astype(np.float32)
+class _Lookup(embedders.Embedder):
+    """Stands in for a model, whose time is not the search's. A query is the number of its vector."""
 
-        def blends(count: int, seeds: np.ndarray = seeds) -> np.ndarray:
-            first, second = random.integers(len(seeds), size=(2, count))
-            noise = random.standard_normal((count, seeds.shape[1]), np.float32)
-            return _unit(seeds[first] + 0.5 * seeds[second] + 0.2 * _unit(noise))
+    def __init__(self, queries: np.ndarray) -> None:
+        super().__init__(Models(), "lookup", {})
+        self._queries = queries
 
-        vectors, queries = np.concatenate([blends(VECTORS // 20) for _ in range(20)]), blends(200)
-        packed = (nearest.packed(vector[None]) for vector in vectors)
-        table = nearest.Table(memoryview(nearest.table(packed, width)), VECTORS, width)
-        exact = queries @ vectors.T
-        for share in (1, 0.1, 0.001):
-            chosen, seconds, recalls = random.random(VECTORS) < share, [], []
-            for query, cosines in zip(queries, exact, strict=True):
-                start = perf_counter()
-                places, _ = table.best(query, table.scan(query, chosen), 10)
-                seconds.append(perf_counter() - start)
-                best = np.flatnonzero(chosen)[np.argpartition(-cosines[chosen], 10)[:10]]
-                recalls.append(np.isin(best, places).mean())
-            times = f"{1000 * median(seconds):.1f}", f"{1000 * np.percentile(seconds, 95):.1f}"
-            rows.append([str(width), f"{share:.1%}", *times, f"{fmean(recalls):.4f}"])
+    def _tokens(self, text: str) -> range:
+        return range(len(text))
+
+    def _encode(self, texts: list[str], *_: object) -> np.ndarray:
+        return self._queries[[int(text) if text.isdigit() else 0 for text in texts]]
+
+
+def _blends(space: Workspace, width: int, count: int) -> np.ndarray:
+    """Of two real passages' vectors, with noise. A random projection widens them."""
+    random, real = np.random.default_rng(0), _real_vectors(space)
+    if width != real.shape[1]:
+        real = _unit(real @ random.standard_normal((real.shape[1], width), np.float32))
+    first, second = random.integers(len(real), size=(2, count))
+    return _unit(
+        real[first] + 0.5 * real[second] + 0.2 * _unit(random.standard_normal((count, width), np.float32))
+    )
+
+
+def scan(space: Workspace, width: int) -> None:
+    """A whole `rank(method="dense")` but for the model, against exact search in 32-bit floats."""
+    queries, vectors = np.split(_blends(space, width, 200 + VECTORS), [200])
+    embedders.embedder = lambda *_: _Lookup(queries)
+
+    def fill(path: Path) -> None:
+        with danseo.open(path, danseo.Settings()) as index:
+            index.add({"id": str(n), "text": str(n), "metadata": {"lot": n % 1000}} for n in range(VECTORS))
+            view = index.view()
+            embedding, rows = Embedding(view, "lookup"), np.flatnonzero(view.main)
+            packed = (nearest.packed(vectors[None, int(name)]) for name in view.layout.ids(rows.tolist()))
+            embedding.file.put(embedding.maker, zip(digests(view, rows), packed, strict=True))
+
+    path, exact, rows = space.prepared(f"models-scan-{width}", fill), queries @ vectors.T, []
+    shutil.rmtree(path / "cache", ignore_errors=True)
+    index, start = danseo.open(path, danseo.Settings()), perf_counter()
+    index.rank("0", method="dense")
+    print(f"The first search after a commit: {perf_counter() - start:.1f} s")
+    for lots in (1000, 100, 1):
+        chosen, seconds, recalls = np.flatnonzero(np.arange(VECTORS) % 1000 < lots), [], []
+        for n, cosines in enumerate(exact):
+            start = perf_counter()
+            hits = index.rank(str(n), method="dense", where=f"lot<{lots}" if lots < 1000 else None)
+            seconds.append(perf_counter() - start)
+            best = chosen[np.argpartition(-cosines[chosen], 10)[:10]]
+            recalls.append(np.isin(best, [int(name) for name, _ in hits]).mean())
+        times = f"{1000 * median(seconds):.1f}", f"{1000 * np.percentile(seconds, 95):.1f}"
+        rows.append([str(width), f"{lots / 1000:.1%}", *times, f"{fmean(recalls):.4f}"])
     print_table(["Dimensions", "Eligible", "Median ms", "95th percentile", "recall@10"], rows)
 
 
@@ -147,13 +175,14 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=200, help="at most, of each set")
     parser.add_argument("--model", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
     parser.add_argument("--precision", default="bfloat16", help="float32 is faster on older processors")
+    parser.add_argument("--dimensions", type=int, default=1024, help="for scan")
     given = parser.parse_args()
     space, models = (
         Workspace(given.data, given.work),
         Models(embedding=given.model, precision=given.precision),
     )
     if given.what == "scan":
-        scan(space)
+        scan(space, given.dimensions)
     elif given.what == "embed":
         for name in dict.fromkeys(SETS[name] for name in given.sets):
             print(name, opened(space, name, models).embed(progress=True))

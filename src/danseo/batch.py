@@ -1,9 +1,11 @@
 """Ranks many queries, on every core once there are enough of them."""
 
+import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
+from functools import cache
 from itertools import islice
 from time import perf_counter
 from typing import TypeAlias
@@ -49,7 +51,9 @@ def rank_all(
 def _in_pool(texts: Iterator[str], opener: Callable[[], Ranker], workers: int, size: int) -> Iterator[Hits]:
     import loky
 
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(opener,))
+    # loky would take the pages of the mapped index for a leak, and start the worker again.
+    unlimited = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(opener,), env=unlimited)
     submitted = (pool.submit(_rank, chunk) for chunk in iter(lambda: list(islice(texts, size)), []))
     try:
         running = deque(islice(submitted, workers * _AHEAD))
@@ -78,4 +82,11 @@ def _rank(texts: list[str]) -> list[Hits | DanseoError]:
         done.extend(map(_in_worker[0], texts))
     except DanseoError as error:
         done.append(error)
+    _freeze()
     return done
+
+
+@cache
+def _freeze() -> None:
+    """Once the index is open: collections need not go through its objects and Numba's again."""
+    gc.freeze()

@@ -105,7 +105,7 @@ class Models(Struct, frozen=True, forbid_unknown_fields=True):
     rerank_candidates: Annotated[int, Meta(ge=1, le=1000)] = 20
     rerank_characters: Annotated[int, Meta(ge=100)] = 400
     """How much of a passage the reranker reads."""
-    rerank_weight: Annotated[float, Meta(gt=0, le=50)] = 3.0
+    rerank_weight: Annotated[float, Meta(gt=0, le=50)] = 1.0
     chat: str | None = None
     chat_url: str | None = None
     chat_tokens: Count = 400

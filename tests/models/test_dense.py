@@ -23,7 +23,7 @@ def unit(vectors):
     return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).astype(np.float32)
 
 
-@pytest.mark.parametrize(("dimensions", "shared"), [(3, 0), (384, 0), (384, 3), (4096, 3)])
+@pytest.mark.parametrize(("dimensions", "shared"), [(3, 0), (384, 0), (385, 3), (4096, 3)])
 def test_the_scan_finds_what_exact_search_does(dimensions, shared):
     """Some models put all texts close together, which `shared` stands for."""
     rng = np.random.default_rng(dimensions)

@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 
 from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.jit import kernel
+from danseo.store.simd import prefetch
 
 Vectors: TypeAlias = NDArray[np.float32]
 Codes: TypeAlias = NDArray[np.int8]
 
 _FINE = 254
+_SAMPLE = 32
+_AHEAD, _CACHE_LINE = 8, 64
 _SPARE = 64
 """Passages beyond twice k that are scored again."""
 
@@ -42,11 +45,12 @@ def table(passages: Iterable[bytes], dimensions: int) -> bytearray:
     for pieces in passages:
         records = np.frombuffer(pieces, layout)
         counts.append(len(records))
-        for plane, name in zip(planes, ("scale", "coarse", "fine"), strict=True):
+        for plane, name in zip(planes, ("coarse", "fine", "scale"), strict=True):
             plane += records[name].tobytes()
-    data = bytearray(np.cumsum([0, *counts], dtype="<i4").tobytes())
+    data = planes.pop(0)  # first, where it is aligned
     while planes:
         data += planes.pop(0)
+    data += np.cumsum([0, *counts], dtype="<i4").tobytes()
     return data
 
 
@@ -55,12 +59,13 @@ class Table:
 
     def __init__(self, data: memoryview, passages: int, dimensions: int) -> None:
         data = data.toreadonly()  # so that the kernel is compiled for one type only
-        self._starts: Small = np.frombuffer(data, "<i4", passages + 1)
+        self._starts: Small = np.frombuffer(data[-4 * (passages + 1) :], "<i4").copy()
         pieces = int(self._starts[-1])
-        self._scales = np.frombuffer(data, "<f4", pieces, self._starts.nbytes)
-        codes = np.frombuffer(data[self._starts.nbytes + self._scales.nbytes :], np.int8)
+        codes = np.frombuffer(data, np.int8, 2 * pieces * dimensions)
         self._coarse, self._fine = codes.reshape(2, pieces, dimensions)
-        self.embedded: Mask = np.diff(self._starts) > 0
+        self._scales = np.frombuffer(data, "<f4", pieces, codes.nbytes).copy()
+        self.empty: Ints = np.flatnonzero(np.diff(self._starts) == 0)
+        """The places of passages that are not embedded."""
 
     def scan(self, query: Vectors, chosen: Mask) -> Vectors:
         """Roughly, a multiple of each chosen passage's cosine. Others have minus infinity."""
@@ -96,11 +101,13 @@ class Table:
 
 
 def _top(scores: Vectors | Floats, k: int) -> Ints:
-    places = np.flatnonzero(scores > -np.inf)  # partitioning is slow where most values are equal
+    """Any k scores give a floor, and the best of a sample leave few above it."""
+    sample = scores[::_SAMPLE]
+    floor = np.sort(sample)[-k] if len(sample) > k else -np.inf
+    places = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
     if len(places) <= k:
         return places
-    scores = scores if len(places) == len(scores) else scores[places]
-    kept: Mask = scores >= np.partition(scores, -k)[-k]
+    kept: Mask = scores[places] >= np.partition(scores[places], -k)[-k]
     return places[kept]
 
 
@@ -108,13 +115,23 @@ def _top(scores: Vectors | Floats, k: int) -> Ints:
 def _scan(
     starts: Small, scales: Vectors, coarse: Codes, query: NDArray[np.int16], chosen: Mask, rough: Vectors
 ) -> None:
+    flat, width = coarse.reshape(-1), len(query)
     for place in range(len(chosen)):
+        later = min(place + _AHEAD, len(chosen) - 1)
+        if chosen[later]:
+            line = starts[later] * width
+            while line < starts[later + 1] * width:
+                prefetch(flat, line)
+                line += _CACHE_LINE
         if chosen[place]:
+            best = np.float32(-np.inf)
             for piece in range(starts[place], starts[place + 1]):
-                codes, total = coarse[piece], np.int32(0)
-                for at in range(len(query)):
-                    total = np.int32(total + codes[at] * query[at])  # the cast keeps the lanes narrow
-                rough[place] = max(rough[place], np.float32(total) * scales[piece])
+                # The casts keep the lanes narrow, and spare the test for a negative index.
+                first, total = np.uint64(piece * width), np.int32(0)
+                for at in range(width):
+                    total = np.int32(total + flat[first + np.uint64(at)] * query[at])
+                best = max(best, np.float32(total) * scales[piece])
+            rough[place] = best
 
 
 @kernel

@@ -23,7 +23,8 @@ class Space(NamedTuple):
     """The first row of each passage of the table, ascending."""
 
     def lacking(self, wanted: Mask) -> Ints:
-        return self.rows[wanted[self.rows] & ~self.table.embedded]
+        rows = self.rows[self.table.empty]
+        return rows[wanted[rows]]
 
 
 def space(view: View, wanted: Mask, progress: bool) -> Space:

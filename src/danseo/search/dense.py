@@ -23,7 +23,7 @@ def candidates(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
         if not is_generated:
             _note_lacking(found, question, trace)
     query, table = trace.vectors[text], found.table
-    places, cosines = table.best(query, table.scan(query, question.eligible[found.rows]), k)
+    places, cosines = table.best(query, table.scan(query, question.eligible.take(found.rows)), k)
     if not is_generated:
         trace.cosines.update(zip(found.rows[places].tolist(), cosines.tolist(), strict=True))
     return found.rows[places], cosines
