@@ -176,10 +176,11 @@ def main() -> None:
     parser.add_argument("--model", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
     parser.add_argument("--precision", default="bfloat16", help="float32 is faster on older processors")
     parser.add_argument("--dimensions", type=int, default=1024, help="for scan")
+    parser.add_argument("--chat-tokens", type=int, default=400, help="rewrite asks $DANSEO_LLM_URL")
     given = parser.parse_args()
     space, models = (
         Workspace(given.data, given.work),
-        Models(embedding=given.model, precision=given.precision),
+        Models(embedding=given.model, precision=given.precision, chat_tokens=given.chat_tokens),
     )
     if given.what == "scan":
         scan(space, given.dimensions)

@@ -112,7 +112,7 @@ def test_a_folder_that_is_no_model_is_an_error(records, opened, tmp_path):
 
 
 def test_the_reranker_scores_only_its_candidates(opened):
-    index = opened(rerank_candidates=2)
+    index = opened(rerank_candidates=2, rerank_weight=5)
     texts = {
         "list": "Berlin people live. Berlin people live: a song title.",
         "answer": "Berlin has a population of 3.5 million people who live in the city.",
