@@ -2,7 +2,7 @@
 
 import io
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import accumulate
 from typing import NamedTuple
@@ -17,12 +17,12 @@ from danseo.extras import require
 from danseo.graph.lookup import find
 from danseo.ingest.places import Places
 from danseo.ingest.sync import FileState
-from danseo.model import Passage
+from danseo.model import Passage, Span
 from danseo.readers.pdf import PDFIUM
 from danseo.search import pipeline
+from danseo.search.alternatives import marker
 from danseo.search.request import request
 from danseo.store.view import View
-from danseo.text.highlight import highlights
 from danseo.text.words import normalise
 
 _LONGER_SIDE = 1700
@@ -50,12 +50,11 @@ def picture(view: View, typed: str, query: str = "") -> Picture:
     passage = view.passages([row])[0]
     data, first = _original(view, row, passage), (passage.source.page or 1) - 1
     question = pipeline.prepare(view, request(query, {}, view.settings.limits))
-    keys = set(question.clauses.keys.tolist())
     reach = min(len(passage.text) // _FEWEST_LETTERS_ON_A_PAGE + 2, _MOST_PAGES)
     with PDFIUM, pdfium.PdfDocument(data) as document:
         sheets = [_sheet(document, index) for index in range(first, min(first + reach, len(document)))]
         starts = [0, *accumulate(len(sheet.letters) for sheet in sheets)]
-        marks = _marks("".join(sheet.letters for sheet in sheets), passage, keys)
+        marks = _marks("".join(sheet.letters for sheet in sheets), passage, marker(question))
         shown = bisect_right(starts, marks[0]) - 1 if marks else 0
         start, stop = starts[shown : shown + 2]
         characters = [sheets[shown].characters[at - start] for at in marks if start <= at < stop]
@@ -96,17 +95,17 @@ def _sheet(document: pdfium.PdfDocument, index: int) -> _Sheet:
     return _Sheet("".join(letters), [at for at, spelt in enumerate(letters) for _ in spelt])
 
 
-def _marks(printed: str, passage: Passage, keys: set[int]) -> list[int]:
+def _marks(printed: str, passage: Passage, mark: Callable[[str], list[Span]]) -> list[int]:
     """The places in `printed` of the matches in this passage, and not of the same words in its neighbours."""
     title, opening = _letters(passage.title), _letters(passage.text[:40])
     openings = [each for each in (title + opening, opening, opening[:_CONTEXT], title) if each in printed]
     start = printed.find(openings[0]) if openings else 0
     text = f"{passage.title}\n{passage.text}"
-    return list(_matches(printed, start, text, keys)) or [*range(start, start + len("".join(openings[:1])))]
+    return list(_matches(printed, start, text, mark)) or [*range(start, start + len("".join(openings[:1])))]
 
 
-def _matches(printed: str, at: int, text: str, keys: set[int]) -> Iterator[int]:
-    for start, end in highlights(text, keys)[:_MOST_MARKS]:
+def _matches(printed: str, at: int, text: str, mark: Callable[[str], list[Span]]) -> Iterator[int]:
+    for start, end in mark(text)[:_MOST_MARKS]:
         before = _letters(text[max(start - 2 * _CONTEXT, 0) : start])[-_CONTEXT:]
         word, after = _letters(text[start:end]), _letters(text[end : end + 2 * _CONTEXT])[:_CONTEXT]
         # A running header or a table's next cell may stand on one side of it.

@@ -50,6 +50,10 @@ class Signals(Struct, frozen=True, forbid_unknown_fields=True):
     """How much of the title the query covers."""
     adjacent: Signal = 0.4
     """How much of the match is of syllables side by side, as in the query."""
+    variety: Signal = 0.15
+    """How much of the match is of different words, and not of repeats."""
+    asked: Signal = 0.25
+    """How much it has of the sentence that asks."""
     law_cited: Signal = 0.45
     """How many other laws cite its law."""
     article_cited: Signal = 0.3

@@ -49,6 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except DanseoError as error:
         warn(f"danseo: {error}")
         return 2
+    except UnicodeEncodeError:
+        warn("danseo: an argument is not valid text: is the console's encoding the system's?")
+        return 2
     except KeyboardInterrupt:
         warn("danseo: interrupted")
         return 130

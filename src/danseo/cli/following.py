@@ -13,6 +13,8 @@ from danseo.cli.output import print_json, say, style
 if TYPE_CHECKING:
     from danseo.graph.results import Extraction
 
+_LISTED = 20
+"""Among more citations, the findings would be lost, so the rest are only counted."""
 _INDENT = " " * 12
 
 
@@ -91,7 +93,10 @@ def verify(given: Arguments) -> int:
     if given.json:
         print_json(checked)
         return int(not checked.ok)
-    for citation in checked.citations:
+    many = len(checked.citations) > _LISTED
+    for citation in (
+        each for each in checked.citations if not (many and each.status in ("ok", "unknown-law"))
+    ):
         place = citation.within or (citation.line and f"line {citation.line}")
         status = style(citation.status.ljust(len(_INDENT)), "good" if citation.status == "ok" else "bad")
         say(status, f"{citation.text} → {citation.target}", style(f"  ({place})" if place else "", "dim"))
@@ -99,6 +104,9 @@ def verify(given: Arguments) -> int:
             say(_INDENT, citation.detail)
         if citation.suggestion not in (None, citation.target):
             say(_INDENT, f"did you mean {citation.suggestion}?")
+    unknown = Counter(each.detail for each in checked.citations if many and each.status == "unknown-law")
+    for detail, count in unknown.most_common():
+        say(style("unknown-law".ljust(len(_INDENT)), "bad"), f"{detail}", style(f"  ({count:,}×)", "dim"))
     tally = Counter(citation.status for citation in checked.citations)
     say(", ".join(f"{count:,} {status}" for status, count in tally.items()) or "The text has no citations.")
     for note in checked.notes:

@@ -1,6 +1,7 @@
 """Passages and hits as people read them."""
 
 import re
+import sys
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -34,11 +35,12 @@ def snippet(hit: "Hit") -> Styled:
     from danseo.text.highlight import best_window
 
     start, end = best_window(hit.text, hit.highlights)
+    marks = "«{}»" if "«".encode(sys.stdout.encoding or "utf-8", "ignore") else "《{}》"  # CP949 lacks them
     parts, at = ["…" * (start > 0)], start
     for first, last in hit.highlights:
         if start <= first and last <= end:
             marked = hit.text[first:last]
-            parts += [safe(hit.text[at:first]), style(marked if coloured() else f"«{marked}»", "mark")]
+            parts += [safe(hit.text[at:first]), style(marked if coloured() else marks.format(marked), "mark")]
             at = last
     parts += [safe(hit.text[at:end]), "…" * (end < len(hit.text))]
     return Styled(re.sub(r"\s+", " ", "".join(parts)))
@@ -53,7 +55,10 @@ def print_hit(number: int, hit: "Hit") -> None:
     if where := place(hit):
         say(_INDENT, style(where, "dim"))
     if hit.conflict.words:
-        say(_INDENT, style(f"conflict {hit.conflict.severity}: {', '.join(hit.conflict.words)}", "dim"))
+        words = ", ".join(
+            "another article makes an exception" if w == "excepts" else w for w in hit.conflict.words
+        )
+        say(_INDENT, style(f"conflict {hit.conflict.severity}: {words}", "dim"))
     for clash in hit.conflict.clashes:
         say(_INDENT, style(f"says {clash.ours} where {clash.other} says {clash.theirs}", "bad"))
     for part in hit.explain or []:

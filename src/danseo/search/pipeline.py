@@ -5,6 +5,7 @@ from functools import partial
 from msgspec import structs
 
 from danseo.search import filters, lexical, operators
+from danseo.search.alternatives import marker
 from danseo.search.conditions import conditions
 from danseo.search.conflict import conflicts
 from danseo.search.expand import expand
@@ -16,7 +17,6 @@ from danseo.search.request import EMBEDDED, Request
 from danseo.search.results import Hit, Results
 from danseo.search.suggest import suggestions
 from danseo.store.view import Ranking, View
-from danseo.text.highlight import highlights
 
 
 def prepare(view: View, request: Request) -> Question:
@@ -60,13 +60,13 @@ def search(view: View, request: Request) -> Results:
     question = prepare(view, request)
     ranking, boosts, picks = structs.astuple(_ranked(view, question))
     trace = question.trace or Trace()
-    keys, rows = trace.keys.union(question.clauses.keys.tolist()), [row for _, _, row in ranking]
+    marks, rows = marker(question, trace.keys), [row for _, _, row in ranking]
     passages = view.passages(rows)
     hits = [
         Hit(
             **structs.asdict(passage),
             score=score,
-            highlights=highlights(passage.text, keys),
+            highlights=marks(passage.text),
             conflict=conflict,
             cosine=trace.cosines.get(row),
             rerank=trace.reranked.get(row),

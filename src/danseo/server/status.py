@@ -1,5 +1,7 @@
 """The state of the index, as far as one caller may know it."""
 
+import time
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import get_args
 
@@ -28,7 +30,11 @@ class Progress(Struct):
     def write(self, file: Path) -> None:
         draft = file.with_suffix(".new")
         draft.write_bytes(msgspec.json.encode(self))
-        draft.replace(file)
+        for _ in range(50):
+            with suppress(PermissionError):  # Windows refuses while a worker is reading it
+                draft.replace(file)
+                return
+            time.sleep(0.02)
 
 
 class Overview(Struct):

@@ -150,7 +150,7 @@ class Writer:
             self._flush()
             self._tidy_segments()
             sync_folder(self._folder)
-        elif (self.made or self._first > 1) and not self._connection.total_changes:
+        elif self.made and not self._connection.total_changes:
             return  # a watched folder is synced twice a second
         if not self.made:
             with suppress(PermissionError):
