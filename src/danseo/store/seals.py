@@ -36,7 +36,7 @@ def read(connection: sqlite3.Connection) -> Seals:
 def rows(connection: sqlite3.Connection, folder: Path, table: str) -> list[Any]:
     """A table's rows, if they are as they were committed."""
     found, seals = connection.execute(TABLES[table]).fetchall(), read(connection)
-    if seals.get(table) != checksum(msgpack.encode(found)):
+    if seals and seals.get(table) != checksum(msgpack.encode(found)):
         advice = REPAIR if table == "segments" else AFRESH
         raise StoreError(f"the index at {folder} is damaged in its table of {table}. {advice}")
     return found
