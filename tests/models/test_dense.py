@@ -63,7 +63,8 @@ def test_plain_search_sends_nothing(index, endpoint):
 
 def test_with_no_model_named_nothing_is_fetched(index, command):
     status, _, said = command("search", "산소", "--method", "hybrid")
-    assert (status, said) == (2, "danseo: the index has no vectors: make them with `danseo embed`\n")
+    assert status == 2
+    assert said.startswith("danseo: the index has no vectors: make them with `danseo embed`, or name a model")
 
 
 def test_the_score_is_the_models_cosine(index, endpoint):

@@ -23,6 +23,11 @@ def fates(index, query, mode="multi"):
         ("1년 보관", "12개월 보존", None),
         ("5층 난간", "5단 난간", "it loses the number 5층"),
         ("3kW 모터", "3MW 전동기", "it loses the number 3kW"),
+        ("3 kW 모터", "3 MW 전동기", "it loses the number 3 kW"),
+        ("3㎾ 모터", "3㎿ 전동기", "it loses the number 3㎾"),
+        ("3㎾ 모터", "3 kW의 전동기", None),
+        ("220V 전원", "220 V 전로", None),
+        ("5 workers", "5 employees", None),
         ("-20도 작업", "20도 작업", "it loses the number -20도"),
         ("-20도 작업", "영하 20도 한랭작업", None),
         ("난간 높이", "난간 높이 90센티미터", "it adds the number 90센티미터"),
@@ -113,6 +118,25 @@ def test_the_command_line_and_eval_show_text_and_cost(index, endpoint, command, 
     assert "산소 5미터" in out
 
 
+def test_evidence_shows_text_and_cost_but_keeps_them_out_of_the_prompt(index, endpoint, command):
+    endpoint.says = "렌즈 손질\n렌즈 5미터"
+    status, out, err = command("evidence", "렌즈", "--rewrite", "multi")
+    assert (status, "등대법 제3조" in out, "손질" in out, "model call" in out) == (0, True, False, False)
+    assert "Also searched for: 렌즈 손질\nDropped, as it adds the number 5미터" in err
+    assert "1 model call, 11 tokens in and 7 out" in err
+    found = json.loads(command("evidence", "렌즈", "--rewrite", "multi", "--json")[1])
+    assert (found["generated"][0]["text"], found["cost"]["calls"]) == ("렌즈 손질", 1)
+    assert (index.evidence("렌즈").cost, command("evidence", "렌즈")[2]) == (None, "")
+
+
+def test_evidence_on_a_penalty_counts_both_searches(index, endpoint):
+    index.search("렌즈", method="dense")  # embeds the passages, and checks the model
+    endpoint.requests.clear()
+    found = index.evidence("렌즈 점검 위반 처벌", method="hybrid", rewrite="multi")
+    assert found.cost.calls == len(endpoint.requests) == 3
+    assert [request["path"] for request in endpoint.requests].count("/v1/chat/completions") == 1
+
+
 def test_no_endpoint_is_assumed(index):
     with pytest.raises(InputError, match="DANSEO_LLM_URL"):
         index.search("등대", rewrite="multi")
@@ -150,6 +174,13 @@ def test_a_failing_endpoint_is_an_error(index, opened, endpoint, monkeypatch, fa
         opened(retries=1, timeout_seconds=0.5).search("등대", rewrite="hyde")
     assert "s3cret" not in str(raised.value)
     assert [request["key"] for request in endpoint.requests] == ["Bearer s3cret"] * attempts
+
+
+def test_a_key_that_comes_back_escaped_is_not_printed(index, endpoint, monkeypatch):
+    monkeypatch.setenv("DANSEO_LLM_KEY", "s3/cret+")
+    endpoint.faults = [answering(401, rb'{"error": "wrong key s3\/cret+"}')]
+    with pytest.raises(ModelError, match=r'wrong key \[key\]"'):
+        index.search("등대", rewrite="multi")
 
 
 def test_a_server_that_is_gone_or_misnamed(index, opened):

@@ -67,6 +67,12 @@ def test_every_interface_gives_the_same(index, opened, endpoint):
     ):
         assert [(hit["id"], hit["score"]) for hit in found["hits"]] == expected
         assert found["generated"] == [{"text": "맨홀", "dropped": None}]
+    (result,) = call_tools(served, [("evidence", {"query": "등대", "rewrite": "multi"})])
+    for found in (
+        result.structured_content,
+        http(served).get("/api/evidence", params={"q": "등대", "rewrite": "multi"}).json(),
+    ):
+        assert (found["generated"], found["cost"]["calls"]) == ([{"text": "맨홀", "dropped": None}], 1)
 
 
 def test_a_failure_does_not_name_the_endpoint(index, opened, endpoint):

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from danseo.cli import options
-from danseo.cli.hits import print_generated
+from danseo.cli.hits import fate, print_generated
 from danseo.cli.options import Arguments, Commands, command
-from danseo.cli.output import print_json, say, style
+from danseo.cli.output import print_json, say, style, warn
 
 if TYPE_CHECKING:
     from danseo.graph.results import Extraction
@@ -82,6 +82,8 @@ def evidence(given: Arguments) -> int:
         print_json(found)
     else:
         say(found.markdown())
+        if found.cost:  # not on the standard output, which goes into a prompt
+            warn("\n".join([*map(fate, found.generated), str(found.cost)]))
     return 0
 
 

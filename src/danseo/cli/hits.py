@@ -76,8 +76,12 @@ def print_expansion(results: "Results") -> None:
 
 def print_generated(texts: "list[Generated]", indent: str = "") -> None:
     for each in texts:
-        fate = f"Dropped, as {each.dropped}" if each.dropped else "Also searched for"
-        say(indent, style(f"{fate}: {each.text}", "dim"))
+        say(indent, style(fate(each), "dim"))
+
+
+def fate(generated: "Generated") -> str:
+    what = f"Dropped, as {generated.dropped}" if generated.dropped else "Also searched for"
+    return f"{what}: {generated.text}"
 
 
 def print_results(results: "Results") -> None:

@@ -2,10 +2,12 @@
 
 import re
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from danseo.graph.support import Role
+from danseo.inference.cost import Cost
 from danseo.model import Passage
+from danseo.search.results import Generated
 
 _BREAK = re.compile(r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
@@ -50,6 +52,9 @@ class Evidence(Struct):
     """The hits in rank order, and then what is needed to read them."""
     omitted: list[Omission]
     notes: list[str]
+    generated: list[Generated] = field(default_factory=list)
+    """Never in the Markdown, where a model's text could pass for evidence."""
+    cost: Cost | None = None
 
     def markdown(self) -> str:
         """Ready for a prompt, and within the budget unless the notes alone are longer."""

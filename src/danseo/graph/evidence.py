@@ -15,7 +15,7 @@ from danseo.model import Passage
 from danseo.search import asking, pipeline, references
 from danseo.search.notes import version_note
 from danseo.search.request import Request
-from danseo.search.results import Expansion
+from danseo.search.results import Results
 from danseo.store.view import View
 
 # What a passage is worth beside the hit that it belongs to.
@@ -54,7 +54,7 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     wording = Wording(view, request.query, results.expansion)
     hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
     if asking.for_penalty(request.query):
-        hits = _on_the_offence(view, request, hits, results.expansion)
+        hits = _on_the_offence(view, request, hits, results)
     candidates = _gather(view, hits, request.query, wording)
 
     grounded = any(wording.cover(_all_of(known.read(row))) >= _GROUNDED for row in hits[:_FOLLOWED])
@@ -74,17 +74,21 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     ]
     omitted = _unreadable(view, [row for row in hits[:_FOLLOWED] if row in exhibits]) + omitted
     passages = [exhibits[row] for row in order if row in exhibits]
-    return Evidence(request.query, budget, grounded, passages, omitted, notes)
+    return Evidence(
+        request.query, budget, grounded, passages, omitted, notes, results.generated, results.cost
+    )
 
 
-def _on_the_offence(view: View, request: Request, hits: list[int], added: list[Expansion]) -> list[int]:
+def _on_the_offence(view: View, request: Request, hits: list[int], results: Results) -> list[int]:
     """Any penalty clause matches 위반 and 처벌. The right one is reached from the duty that it enforces."""
     known, offence = references.catalog(view), asking.offence(request.query)
     question = pipeline.prepare(view, structs.replace(request, query=offence, rewrite=None))
     duties = [row for _, _, row in pipeline.rank(view, question)]
+    if results.cost and question.trace:
+        results.cost.add(question.trace.cost)
     if not duties:
         return hits
-    cover = Wording(view, offence, added).cover
+    cover = Wording(view, offence, results.expansion).cover
     least = _ON_TOPIC * max(cover(_all_of(known.read(row))) for row in duties[:_FOLLOWED])
     kept = [row for row in hits if cover(_all_of(known.read(row))) >= least]
     return list(dict.fromkeys(kept + duties))[: request.k]

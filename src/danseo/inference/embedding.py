@@ -49,7 +49,10 @@ class Embedding:
         if recorded and not replace and name not in (None, recorded.model):
             raise ModelError(f"the vectors were made by {recorded.model}, not {name}; {_REPLACE}")
         if not (name := name or (recorded.model if recorded else None)):
-            raise InputError("the index has no vectors: make them with `danseo embed`")
+            raise InputError(  # `eval` on a set's own corpus has no index to run `embed` on
+                "the index has no vectors: make them with `danseo embed`, "
+                "or name a model in $DANSEO_EMBEDDING_MODEL"
+            )
         self.model: Embedder = embedders.embedder(settings, name, download)
         probe = self.model.embed([_PROBE], "", Cost())[0]
         if replace or not recorded:

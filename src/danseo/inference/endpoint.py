@@ -112,5 +112,7 @@ class Endpoint:
         return f"failed: {self._quoted(str(cause))}"
 
     def _quoted(self, text: str) -> str:
-        """Some servers repeat the key that they refuse."""
-        return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:_QUOTED]
+        """Some servers repeat the key that they refuse, and JSON may put a backslash before its signs."""
+        if self._key:
+            text = re.sub(r"\\?".join(map(re.escape, self._key)), "[key]", text)
+        return " ".join(text.split())[:_QUOTED]

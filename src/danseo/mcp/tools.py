@@ -9,9 +9,10 @@ from danseo.citations import Edge, EdgeKind
 from danseo.graph.excerpt import GAP
 from danseo.graph.results import Direction
 from danseo.index import Groups, Index
+from danseo.inference.cost import Cost
 from danseo.model import Passage
 from danseo.search.request import Method, Rewrite
-from danseo.search.results import Hit
+from danseo.search.results import Generated, Hit
 from danseo.text.highlight import best_window
 
 HIT_CHARACTERS = 500
@@ -60,8 +61,7 @@ class Search(_Asked, kw_only=True):
         found = index.search(**self._options(groups))
         hits = [_heading(hit) | {"score": hit.score, "text": _excerpt(hit)} for hit in found.hits]
         rest = {"expansion": found.expansion[:_MOST_LISTED], "suggestions": found.suggestions[:_MOST_LISTED]}
-        spent = {"generated": found.generated[:_MOST_LISTED], "cost": found.cost} if found.cost else {}
-        return Answer({"hits": hits, **rest, **spent, "notes": found.notes})
+        return Answer({"hits": hits, **rest, **_spent(found.generated, found.cost), "notes": found.notes})
 
 
 class Evidence(_Asked, kw_only=True):
@@ -73,6 +73,7 @@ class Evidence(_Asked, kw_only=True):
         found = index.evidence(**self._options(groups))
         passages = [_heading(each) | {"why": each.why, "text": each.text} for each in found.passages]
         data = {"grounded": found.grounded, "passages": passages, "notes": found.notes}
+        data |= _spent(found.generated, found.cost)
         return Answer(data | _listed("omitted", found.omitted, _MOST_LISTED), found.markdown())
 
 
@@ -137,6 +138,10 @@ def _heading(passage: Passage) -> Json:
 def _excerpt(hit: Hit) -> str:
     start, end = best_window(hit.text, hit.highlights, HIT_CHARACTERS)
     return GAP * (start > 0) + hit.text[start:end] + GAP * (end < len(hit.text))
+
+
+def _spent(generated: list[Generated], cost: Cost | None) -> Json:
+    return {"generated": generated[:_MOST_LISTED], "cost": cost} if cost else {}
 
 
 def _edges(name: str, edges: list[Edge], most: int = MOST_EDGES) -> Json:

@@ -10,7 +10,11 @@ from danseo.search import references
 from danseo.search.quantities import Quantity, quantities
 from danseo.store.view import View
 
-_NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(?:([A-Za-z]+)|(?![은는이가을를의에와과로])([가-힣]))?")
+# After a space only a known symbol is a unit, since `5 workers` may become `5 employees`.
+_SYMBOL = r"(?:[mkMG]?(?:VA|Wh|Pa|Hz|Sv|[VAWNJL])|bar|psi|rpm|ppb|ft|lbs?)(?![A-Za-z])|[㍱-㍺㎀-㏟Ω]|°F"
+_NUMBER = re.compile(
+    rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)(?: ?({_SYMBOL})|([A-Za-z]+|(?![은는이가을를의에와과로])[가-힣]))?"
+)
 _BELOW_ZERO = re.compile(r"(?:(?<![\w%])[-−]|영하 ?|minus )$")
 _NEGATION = re.compile(
     r"않|아니(?!면)|아[닌닐님닙냐]|없|(?<!잘)못|금지|불가(?!피)|제외|(?<=지 )(?:말|마)|말고"
@@ -62,7 +66,8 @@ def facts(view: View, text: str) -> Facts:
     for each in found:
         rest[each.start : each.end] = " " * (each.end - each.start)
     for number in _NUMBER.finditer("".join(rest)):  # with no unit, or one that is known only by its spelling
-        unit, value = (number[2] or number[3] or "").lower(), float(number[1].replace(",", ""))
+        unit = normalize("NFKC", number[2] or number[3] or "").lower()
+        value = float(number[1].replace(",", ""))
         found.append(Quantity(f"written {unit}", value, unit, *number.span()))
     return Facts(cited, [_signed(text, each) for each in found], _NEGATION.findall(text))
 
