@@ -8,10 +8,10 @@ from time import perf_counter
 
 import numpy as np
 import psutil
-from table import print_table
-from workspace import Workspace
 
 import danseo
+from benchmarks.table import print_table
+from benchmarks.workspace import Workspace
 from danseo.evaluation.labels import read_labels
 from danseo.evaluation.measures import scores
 from danseo.ingest.queries import read_queries

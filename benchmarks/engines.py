@@ -34,14 +34,14 @@ def _ids(workspace: Workspace) -> list[str]:
 
 @contextmanager
 def open_danseo(
-    workspace: Workspace, cold: bool = False, tenfold: bool = False, **options: Any
+    workspace: Workspace, cold: bool = False, corpus: str = "articles", **options: Any
 ) -> Iterator[Round]:
     import danseo
     from danseo.search.lexical import packed
     from danseo.text.terms import analyse
 
-    index = danseo.open(workspace.folder / ("index-tenfold" if tenfold else "index-danseo"))
-    index.sync(workspace.tenfold() if tenfold else workspace.articles())
+    index = danseo.open(workspace.folder / ("index-danseo" if corpus == "articles" else f"index-{corpus}"))
+    index.sync(getattr(workspace, corpus)())
 
     def rank(query: str) -> list[str]:
         return [id for id, _ in index.rank(query, k=K, **options)]
@@ -139,6 +139,6 @@ PEERS = {"bm25s": open_bm25s, "tantivy": open_tantivy, "lucene": open_lucene}
 ENGINES = {
     "danseo-bm25": partial(open_danseo, method="bm25", expand=False),
     "danseo-bm25-cold": partial(open_danseo, cold=True, method="bm25", expand=False),
-    "danseo-default": open_danseo,
+    "danseo-default": partial(open_danseo, corpus="book"),  # its signals need statutes, not records
     **PEERS,
 }

@@ -24,7 +24,7 @@ def queries(workspace: Workspace) -> None:
     with ExitStack() as stack:
         engines = {
             "danseo-bm25": stack.enter_context(
-                open_danseo(workspace, tenfold=True, method="bm25", expand=False)
+                open_danseo(workspace, corpus="tenfold", method="bm25", expand=False)
             ),
             "tantivy": stack.enter_context(open_tantivy(workspace, COPIES)),
         }
