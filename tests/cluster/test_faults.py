@@ -380,3 +380,14 @@ def test_a_bad_url_is_named(url, message, capsys):
     assert main(["status", "--index", url.format(port=free_port())]) == 2
     printed = capsys.readouterr().err
     assert message in printed and "sesame" not in printed
+
+
+def test_a_search_that_loses_a_node_midway_is_sent_again(proxy):
+    index = danseo.open(proxy.url)
+    index.add(lighthouses(3))
+    lost = [{"status": 500, "error": {"type": "node_disconnected_exception"}}]
+    proxy.answer = lambda _, __, send: (
+        httpx.Response(200, json={"responses": [lost.pop()]}) if lost else send()
+    )
+    assert len(danseo.open(proxy.url).rank("등대")) == 3
+    assert not lost

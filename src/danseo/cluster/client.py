@@ -17,7 +17,7 @@ Json: TypeAlias = dict[str, Any]
 PAGE = 1000
 """Hits or documents in one answer: a tenth of OpenSearch's result window."""
 _BULK_BYTES = 8 << 20  # the cluster takes 100 MB, and some hosted ones 10 MB
-_PASSING = (429, 502, 503, 504)
+_PASSING = (429, 500, 502, 503, 504)  # a node that is lost in the middle of a request gives 500
 _WHOLE = {"allow_partial_search_results": False}
 
 
