@@ -1,11 +1,12 @@
 """Settings: one typed object, overridden by `danseo.toml`."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from danseo.errors import InputError
 
@@ -15,10 +16,34 @@ Weight = Annotated[float, Meta(gt=0, le=1000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Signal = Annotated[float, Meta(ge=0, le=5)]
 Count = Annotated[int, Meta(gt=0)]
+Timeout = Annotated[float, Meta(gt=0, le=1e9)]  # the system's clocks overflow on much more
 Stage = Literal["dense", "rerank", "rewrite", "summarise", "extract"]
 
 
-class Weights(Struct, frozen=True, forbid_unknown_fields=True):
+class _Checked(Struct, frozen=True, forbid_unknown_fields=True):
+    """msgspec checks only what it decodes. This holds the constructor's values to the same types."""
+
+    def __post_init__(self) -> None:
+        for name, default in zip(self.__struct_fields__, self.__struct_defaults__, strict=True):
+            if (value := getattr(self, name)) is default:
+                continue
+            try:
+                plain = msgspec.to_builtins(value, enc_hook=_plain)
+                structs.force_setattr(self, name, msgspec.convert(plain, type(self).__annotations__[name]))
+            except (msgspec.ValidationError, TypeError) as error:
+                raise InputError(f"{type(self).__name__}({name}={value!r}): {error}") from None
+
+
+def _plain(value: Any) -> object:
+    """NumPy's numbers and arrays stand for Python's, and a path for its name."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"no setting takes a {type(value).__name__}")
+
+
+class Weights(_Checked, frozen=True):
     """What one match counts in each part of a passage."""
 
     body: Weight = 1.0
@@ -27,7 +52,7 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     """The document's title and the headings above the passage."""
 
 
-class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+class Limits(_Checked, frozen=True):
     query_characters: Count = 20_000
     k: Count = 10_000
     hops: Count = 6
@@ -35,15 +60,15 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     """A walk that reaches more is cut."""
     text_characters: Count = 2_000_000
     """Of a text to verify."""
-    sparql_seconds: Count = 30
+    sparql_seconds: Annotated[int, Meta(gt=0, le=2_000_000)] = 30  # `poll` takes 31 bits of milliseconds
     file_megabytes: Count = 1024
-    read_seconds: Count = 300
+    read_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 300
     """A reader that takes longer over one file is stopped."""
     wait_seconds: Annotated[float, Meta(ge=0)] = 60
     """How long a writer waits for another to finish."""
 
 
-class Signals(Struct, frozen=True, forbid_unknown_fields=True):
+class Signals(_Checked, frozen=True):
     """The weights of the default ranking's signals. 0 switches one off."""
 
     title: Signal = 0.3
@@ -66,7 +91,7 @@ class Signals(Struct, frozen=True, forbid_unknown_fields=True):
     """The question asks for a penalty, and it sets one for an article that matches."""
 
 
-class Conflict(Struct, frozen=True, forbid_unknown_fields=True):
+class Conflict(_Checked, frozen=True):
     indicators: tuple[str, ...] = (
         *("반대", "충돌", "모순", "상충", "이견", "논란", "논쟁", "반박", "반론", "불일치", "대립"),
         *("conflict", "contradict", "contradiction", "disagree", "disagreement", "dispute", "inconsistent"),
@@ -77,18 +102,18 @@ class Conflict(Struct, frozen=True, forbid_unknown_fields=True):
     """How many indicators make a severity low, medium and high."""
 
 
-class Cluster(Struct, frozen=True, forbid_unknown_fields=True):
+class Cluster(_Checked, frozen=True):
     """For an index in OpenSearch."""
 
     shards: Count = 3
     """Of an index that is created, as is `replicas`: that many if there are nodes enough."""
     replicas: Annotated[int, Meta(ge=0)] = 1
-    timeout_seconds: Annotated[float, Meta(gt=0)] = 60
+    timeout_seconds: Timeout = 60
     ca_certificates: str | None = None
     """A PEM file with the authority that signed the cluster's certificate, if it is no public one."""
 
 
-class Models(Struct, frozen=True, forbid_unknown_fields=True):
+class Models(_Checked, frozen=True):
     """For the stages that need a model. An endpoint's key is taken only from the environment."""
 
     embedding: str | None = None
@@ -114,7 +139,7 @@ class Models(Struct, frozen=True, forbid_unknown_fields=True):
     chat_url: str | None = None
     chat_tokens: Count = 400
     """The longest answer."""
-    timeout_seconds: Annotated[float, Meta(gt=0)] = 60
+    timeout_seconds: Timeout = 60
     retries: Annotated[int, Meta(ge=0, le=5)] = 2
     offered: tuple[Stage, ...] = ()
     """What callers of `serve` and `mcp` may use."""
@@ -122,7 +147,7 @@ class Models(Struct, frozen=True, forbid_unknown_fields=True):
     """Set by the servers: only `offered` is allowed, and a search embeds no passage."""
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class Settings(_Checked, frozen=True):
     """None of these needs the files to be indexed again."""
 
     k1: Weight = 1.2
@@ -156,7 +181,7 @@ def load(path: Path = Path(FILE)) -> Settings:
     except (msgspec.DecodeError, UnicodeError, OSError) as error:
         raise InputError(f"{path}: {error}") from error
     files = tuple(str(path.parent.absolute() / name) for name in settings.synonyms)
-    return msgspec.structs.replace(settings, synonyms=files)
+    return structs.replace(settings, synonyms=files)
 
 
 def for_callers(settings: Settings, offered: Iterable[str] = ()) -> Settings:
@@ -164,8 +189,8 @@ def for_callers(settings: Settings, offered: Iterable[str] = ()) -> Settings:
     stages = tuple(dict.fromkeys([*settings.models.offered, *offered]))
     if unknown := set(stages).difference(get_args(Stage)):
         raise InputError(f"{min(unknown)!r} is no model stage; they are {', '.join(get_args(Stage))}")
-    models = msgspec.structs.replace(settings.models, served=True, offered=stages)
-    return msgspec.structs.replace(settings, models=models)
+    models = structs.replace(settings.models, served=True, offered=stages)
+    return structs.replace(settings, models=models)
 
 
 def require_offered(settings: Settings, stage: Stage) -> None:
