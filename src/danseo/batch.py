@@ -4,9 +4,7 @@ import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
-from functools import cache
-from itertools import islice
+from concurrent.futures import BrokenExecutor, Future
 from time import perf_counter
 from typing import TypeAlias
 
@@ -14,56 +12,75 @@ from danseo.errors import DanseoError, InputError
 
 Hits: TypeAlias = list[tuple[str, float]]
 Ranker: TypeAlias = Callable[[str], Hits]
+_Outcomes: TypeAlias = list[Hits | DanseoError]
 
 _SAMPLE_SECONDS = 0.1
 _WORTH_WORKERS = 4.0
 """Seconds of work. A worker takes about one to start."""
 _CHUNK_SECONDS = 0.1
-_AHEAD = 4
+_QUEUED = 3
+"""Chunks that each worker is given ahead."""
+_HELD = 200
+"""Chunks that may wait behind one that a worker has not finished."""
 _in_worker: list[Ranker] = []
 
 
 def rank_all(
     texts: list[str], rank: Ranker, opener: Callable[[], Ranker], workers: int | None
 ) -> Iterator[Hits]:
-    """In order. `opener` gives a worker its own `rank`: threads would mostly wait for the GIL."""
+    """In order. `opener` gives another process its own `rank`: threads would mostly wait for the GIL."""
     if workers is not None and workers < 1:
         raise InputError("the number of workers is at least 1")
-    waiting, spent, timed = deque(texts), 0.0, -1
-    while waiting and (workers == 1 or spent < _SAMPLE_SECONDS):
+    yield from map(rank, texts[:1])  # not timed, since it also opens the index, or fits LSA
+    done, spent = 1, 0.0
+    while done < len(texts) and spent < _SAMPLE_SECONDS:
         start = perf_counter()
-        hits = rank(waiting.popleft())
-        timed += 1
-        spent += (perf_counter() - start) * (timed > 0)  # the first also opens the index, or fits LSA
+        hits = rank(texts[done])
+        done, spent = done + 1, spent + perf_counter() - start
         yield hits
-        if workers not in (None, 1) and timed:
+        if workers and spent:  # the pace only has to size the chunks
             break
-    if waiting and (workers or spent / timed * len(waiting) > _WORTH_WORKERS):
-        import loky
+    if not (rest := texts[done:]):
+        return
+    pace = spent / (done - 1)
+    count = workers or (_cores() if pace * len(rest) > _WORTH_WORKERS else 1)
+    if count == 1:
+        yield from map(rank, rest)
+        return
+    size = max(1, min(round(_CHUNK_SECONDS / pace), len(rest) // (count * _QUEUED)))
+    chunks = deque(rest[at : at + size] for at in range(0, len(rest), size))
+    for outcomes in _shared(chunks, rank, opener, count - 1):
+        for outcome in outcomes:
+            if isinstance(outcome, DanseoError):
+                raise outcome
+            yield outcome
 
-        if (count := workers or loky.cpu_count()) > 1:
-            size = max(1, min(round(_CHUNK_SECONDS * timed / spent), len(waiting) // count))
-            yield from _in_pool(iter(waiting), opener, count, size)
-            return
-    yield from map(rank, waiting)
+
+def _cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
 
 
-def _in_pool(texts: Iterator[str], opener: Callable[[], Ranker], workers: int, size: int) -> Iterator[Hits]:
+def _shared(
+    chunks: deque[list[str]], rank: Ranker, opener: Callable[[], Ranker], others: int
+) -> Iterator[_Outcomes]:
+    """This process has the index open already, so it takes chunks too, also while the others start."""
     import loky
 
     # loky would take the pages of the mapped index for a leak, and start the worker again.
     unlimited = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(opener,), env=unlimited)
-    submitted = (pool.submit(_rank, chunk) for chunk in iter(lambda: list(islice(texts, size)), []))
+    pool = loky.ProcessPoolExecutor(others, initializer=_start, initargs=(opener,), env=unlimited)
+    taken: deque[Future[_Outcomes]] = deque()
     try:
-        running = deque(islice(submitted, workers * _AHEAD))
-        while running:
-            done = running.popleft().result()
-            running.extend(islice(submitted, 1))
-            for outcome in done:
-                if isinstance(outcome, DanseoError):
-                    raise outcome
-                yield outcome
+        while chunks or taken:
+            if chunks and sum(not each.done() for each in taken) < others * _QUEUED:
+                taken.append(pool.submit(_rank_in_worker, chunks.popleft()))
+            elif chunks and not taken[0].done() and len(taken) < _HELD:
+                taken.append(Future())
+                taken[-1].set_result(_outcomes(rank, chunks.popleft()))
+            else:
+                yield taken.popleft().result()
     except BrokenExecutor as error:
         raise DanseoError("a worker process ended early; try again with --workers 1") from error
     finally:
@@ -72,21 +89,19 @@ def _in_pool(texts: Iterator[str], opener: Callable[[], Ranker], workers: int, s
 
 def _start(opener: Callable[[], Ranker]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(2_000_000)  # collections would go through the index's objects and Numba's
     _in_worker.append(opener())
 
 
-def _rank(texts: list[str]) -> list[Hits | DanseoError]:
+def _rank_in_worker(texts: list[str]) -> _Outcomes:
+    return _outcomes(_in_worker[0], texts)
+
+
+def _outcomes(rank: Ranker, texts: list[str]) -> _Outcomes:
     """The queries before a wrong one are still answered, as they are in one process."""
-    done: list[Hits | DanseoError] = []
+    done: _Outcomes = []
     try:
-        done.extend(map(_in_worker[0], texts))
+        done.extend(map(rank, texts))
     except DanseoError as error:
         done.append(error)
-    _freeze()
     return done
-
-
-@cache
-def _freeze() -> None:
-    """Once the index is open: collections need not go through its objects and Numba's again."""
-    gc.freeze()

@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
 import danseo
+from danseo.batch import rank_all
 
 
 @pytest.fixture
@@ -25,3 +28,15 @@ def test_workers_give_the_same_in_the_same_order_up_to_a_wrong_query(index):
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_few_queries(index, count):
     assert len(list(index.run({str(n): "난간" for n in range(count)}, workers=2))) == count
+
+
+def test_the_caller_is_one_of_the_workers():
+    def rank(text):
+        return [(text, os.getpid())]
+
+    texts = list(map(str, range(200)))
+    answers = [hit for [hit] in rank_all(texts, rank, lambda: rank, workers=2)]
+    assert [text for text, _ in answers] == texts
+    processes = {process for _, process in answers[2:]}  # the first two are ranked before any is started
+    assert len(processes) == 2
+    assert os.getpid() in processes
