@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -191,11 +192,35 @@ def test_a_cp949_console(tmp_path):
     index = holding(tmp_path, {"a": "난간 ㉑ — 😀"})
     command = [*DANSEO, "search", "난간", "--index", index.path]
     console = {"env": os.environ | {"PYTHONIOENCODING": "cp949"}, "encoding": "cp949"}
-    assert "난간" in subprocess.check_output(command, **console)
+    assert r"\U0001f600" in subprocess.check_output(command, **console).partition("난간")[2]
     assert (
         json.loads(subprocess.check_output([*command, "--json"], **console))["hits"][0]["text"]
         == "난간 ㉑ — 😀"
     )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "arguments"),
+    [
+        ("ascii", "run q.jsonl"),
+        ("cp949", "run q.jsonl"),
+        ("ascii", "evidence fence"),
+        ("cp1252", "search fence"),
+    ],
+)
+def test_a_pipe_loses_no_character(tmp_path, encoding, arguments):
+    holding(tmp_path, {"난간😀": "fence"})
+    write(tmp_path / "q.jsonl", '{"id": "q", "text": "fence"}')
+    command, system = [*DANSEO, *arguments.split(), "--index=index"], {"PYTHONIOENCODING": encoding}
+    assert "난간😀" in subprocess.check_output(command, cwd=tmp_path, env=os.environ | system).decode()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_to_a_full_disk(tmp_path):
+    command = [*DANSEO, "export", "passages", "--index", holding(tmp_path, {"a": "난간"}).path]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"danseo: [Errno 28] No space left on device\n")
 
 
 def test_output_piped_to_head(tmp_path):

@@ -2,14 +2,13 @@
 
 import argparse
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 from danseo.cli import compare, diff, evaluate, following, passages, searching, semantic, serving, upkeep
 from danseo.cli.options import Command, shared
-from danseo.cli.output import warn
+from danseo.cli.output import tolerate_encodings, warn
 from danseo.errors import DanseoError
 
 
@@ -37,9 +36,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a CP949 console lacks some characters of the statutes
+    """Without `arguments` it is the whole process, and takes the process's own."""
+    tolerate_encodings()
     given = parser().parse_args(arguments)
     if arguments is None:
         gc.set_threshold(2_000_000)  # collections would take a fifth of the time of a search
@@ -56,9 +54,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warn("danseo: interrupted")
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has what it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
+    except OSError as error:  # such as a full disk under the output
+        warn(f"danseo: {error}")
+        _drop_output()
+        return 2
     finally:
         if arguments is None:
             gc.freeze()  # the process is about to end, and need not go through Numba's objects first
     return status
+
+
+def _drop_output() -> None:
+    """Python would try to write what is left once more at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -81,7 +81,7 @@ def _print_table(found: "Evaluation") -> None:
     for outcome in found.settings:
         if outcome.cost:
             dropped = [bool(each.dropped) for texts in outcome.generated.values() for each in texts]
-            tally = f"; {sum(dropped):,} of {len(dropped):,} generated queries dropped" * bool(dropped)
+            tally = f"; {sum(dropped):,} of {len(dropped):,} generated queries dropped" if dropped else ""
             say(f"{outcome.setting}, in all: {outcome.cost}{tally}")
 
 

@@ -11,7 +11,7 @@ from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style, warn
 
 if TYPE_CHECKING:
-    from danseo.graph.results import Extraction
+    from danseo.graph.results import Extraction, Verification
 
 _LISTED = 20
 """Among more citations, the findings would be lost, so the rest are only counted."""
@@ -25,7 +25,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--direction", choices=["out", "in", "both"], default="out", help="in: what cites it (default: out)"
     )
-    parser.add_argument("--kind", action="append", help="only edges of this kind, such as penalises")
+    options.add_names(parser, "--kind", "kinds", "KIND", "only edges of this kind, such as penalises")
     parser.add_argument("--ambiguous", action="store_true", help="also follow edges that are guesses")
     parser.add_argument("--extract", action="store_true", help="ask the chat model to propose relations")
     parser.add_argument("--proposed", action="store_true", help="also follow what a model has proposed")
@@ -52,7 +52,7 @@ def graph(given: Arguments) -> int:
         given.id,
         hops=given.hops,
         direction=given.direction,
-        kinds=given.kind and [kind.strip() for listed in given.kind for kind in listed.split(",")],
+        kinds=given.kinds,
         ambiguous=given.ambiguous,
         extract=given.extract,
         proposed=given.proposed,
@@ -92,13 +92,15 @@ def verify(given: Arguments) -> int:
     index = options.opened(given)
     draft = sys.stdin.buffer.read() if given.file == "-" else Path(given.file)
     checked = index.verify(draft, **options.view(given))
-    if given.json:
-        print_json(checked)
-        return int(not checked.ok)
+    (print_json if given.json else _print_verification)(checked)
+    return 0 if checked.ok else 1
+
+
+def _print_verification(checked: "Verification") -> None:
     many = len(checked.citations) > _LISTED
-    for citation in (
-        each for each in checked.citations if not (many and each.status in ("ok", "unknown-law"))
-    ):
+    for citation in checked.citations:
+        if many and citation.status in ("ok", "unknown-law"):
+            continue
         place = citation.within or (citation.line and f"line {citation.line}")
         status = style(citation.status.ljust(len(_INDENT)), "good" if citation.status == "ok" else "bad")
         say(status, f"{citation.text} → {citation.target}", style(f"  ({place})" if place else "", "dim"))
@@ -113,4 +115,3 @@ def verify(given: Arguments) -> int:
     say(", ".join(f"{count:,} {status}" for status, count in tally.items()) or "The text has no citations.")
     for note in checked.notes:
         say(note)
-    return int(not checked.ok)

@@ -1,11 +1,10 @@
 """Passages and hits as people read them."""
 
 import re
-import sys
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from danseo.cli.output import Styled, coloured, safe, say, style
+from danseo.cli.output import Styled, can_print, coloured, safe, say, style
 
 if TYPE_CHECKING:
     from danseo.model import Passage
@@ -35,7 +34,7 @@ def snippet(hit: "Hit") -> Styled:
     from danseo.text.highlight import best_window
 
     start, end = best_window(hit.text, hit.highlights)
-    marks = "«{}»" if "«".encode(sys.stdout.encoding or "utf-8", "ignore") else "《{}》"  # CP949 lacks them
+    marks = "«{}»" if can_print("«") else "《{}》"  # CP949 lacks them
     parts, at = ["…" * (start > 0)], start
     for first, last in hit.highlights:
         if start <= first and last <= end:

@@ -53,11 +53,7 @@ def command(commands: Commands, name: str, run: Callable[[Arguments], int]) -> C
 
 def add_view(parser: Command) -> None:
     parser.add_argument("--as-of", metavar="DATE", help="read statutes as they stood on this date")
-    add_groups(parser, "--as", "groups", "see what this group may")
-
-
-def add_groups(parser: Command, flag: str, name: str, help: str) -> None:
-    add_names(parser, flag, name, "GROUP", help)
+    add_names(parser, "--as", "groups", "GROUP", "see what this group may")
 
 
 def add_names(parser: Command, flag: str, name: str, metavar: str, help: str) -> None:
@@ -73,8 +69,8 @@ def view(given: Arguments) -> dict[str, Any]:
     return {"as_of": given.as_of, "groups": given.groups}
 
 
-def add_search(parser: Command, k: int = 10) -> None:
-    parser.add_argument("-k", type=int, default=k, help=f"how many hits (default: {k})")
+def add_search(parser: Command) -> None:
+    parser.add_argument("-k", type=int, default=10, help="how many hits (default: 10)")
     parser.add_argument("--method", default="auto", help="auto (default), bm25, tfidf, lsa, dense or hybrid")
     parser.add_argument(
         "--where", metavar="F=V", action="append", help="only passages with this field; also != < <= > >="

@@ -1,6 +1,7 @@
 """Printing. A document's text stays text: it cannot send commands to the terminal."""
 
 import codecs
+import io
 import json
 import os
 import re
@@ -19,8 +20,20 @@ def safe(text: str) -> str:
     return text if isinstance(text, Styled) else _CONTROL.sub("\ufffd", text)
 
 
+def tolerate_encodings() -> None:
+    """CP949 lacks some characters of the statutes. A terminal shows `?`, and a file keeps them as escapes."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace" if stream.isatty() else "backslashreplace")
+
+
+def can_print(character: str) -> bool:
+    return bool(character.encode(sys.stdout.encoding or "utf-8", "ignore"))
+
+
 def coloured() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    knows_colour = os.name != "nt" or "WT_SESSION" in os.environ  # Windows' old console prints the codes
+    return knows_colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
 def style(text: str, name: str) -> Styled:
@@ -28,7 +41,17 @@ def style(text: str, name: str) -> Styled:
 
 
 def say(*parts: str) -> None:
-    print("".join(map(safe, parts)))
+    """One line. A pipe or file gets UTF-8 if the system's encoding has no Hangul."""
+    line = "".join(map(safe, parts))
+    if can_print("한") or sys.stdout.isatty():
+        print(line)
+    else:
+        write_utf8(line + "\n")
+
+
+def write_utf8(text: str) -> None:
+    """For formats that programs read, which are the same on every system."""
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
 
 
 def warn(message: str) -> None:

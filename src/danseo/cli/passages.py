@@ -1,12 +1,11 @@
 """`show` and `export`."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from danseo.cli import options
 from danseo.cli.hits import place, print_heading
 from danseo.cli.options import Arguments, Commands, command
-from danseo.cli.output import print_json, say, style
+from danseo.cli.output import print_json, say, style, write_utf8
 
 if TYPE_CHECKING:
     from danseo.citations import Edge
@@ -56,8 +55,8 @@ def export(given: Arguments) -> int:
     """Print every passage or reference as JSON Lines, or the graph as Turtle."""
     index, view = options.opened(given), options.view(given)
     if given.what == "rdf":
-        # Turtle is UTF-8 whatever the console is.
-        sys.stdout.buffer.writelines(piece.encode() for piece in index.rdf(**view))
+        for piece in index.rdf(**view):
+            write_utf8(piece)
         return 0
     for each in index.passages(**view) if given.what == "passages" else index.references(**view):
         print_json(each)

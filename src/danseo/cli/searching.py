@@ -8,8 +8,10 @@ import danseo
 from danseo.cli import options
 from danseo.cli.hits import print_results
 from danseo.cli.options import Arguments, Commands, command
-from danseo.cli.output import print_json, say
+from danseo.cli.output import print_json, safe, write_utf8
 from danseo.cli.upkeep import warn_of
+
+_SPACE = re.compile(r"\s")
 
 
 def register(commands: Commands) -> None:
@@ -47,13 +49,15 @@ def run(given: Arguments) -> int:
     for query, ranking in options.opened(given).run(queries, workers=given.workers, **options.search(given)):
         if given.json:
             print_json({"id": query, "hits": [{"id": name, "score": score} for name, score in ranking]})
-            continue
-        first = _column(query)
-        lines = enumerate(ranking, 1)
-        if ranking:
-            say("\n".join(f"{first} Q0 {_column(name)} {n} {score:.6f} danseo" for n, (name, score) in lines))
+        else:
+            write_utf8(_trec_lines(query, ranking))
     return 0
 
 
+def _trec_lines(query: str, ranking: list[tuple[str, float]]) -> str:
+    first, hits = _column(query), enumerate(ranking, 1)
+    return safe("".join(f"{first} Q0 {_column(name)} {n} {score:.6f} danseo\n" for n, (name, score) in hits))
+
+
 def _column(name: str) -> str:
-    return re.sub(r"\s", lambda space: quote(space[0]), name)
+    return _SPACE.sub(lambda space: quote(space[0]), name)

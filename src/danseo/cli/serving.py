@@ -24,9 +24,7 @@ def register(commands: Commands) -> None:
     _add_offer(parser)
 
     parser = command(commands, "mcp", mcp)
-    parser.add_argument(
-        "--as", dest="groups", metavar="GROUP", action="append", help="offer only what this group may read"
-    )
+    options.add_names(parser, "--as", "groups", "GROUP", "offer only what this group may read")
     _add_offer(parser)
 
     parser = command(commands, "token", token)
@@ -50,7 +48,8 @@ def serve(given: Arguments) -> int:
     from danseo.server.site import Site
     from danseo.settings import for_callers
 
-    index, paths = danseo.open(given.index) if given.paths else options.opened(given), existing(given.paths)
+    index = danseo.open(given.index) if given.paths else options.opened(given)
+    paths = existing(given.paths)
     index.view(groups=())  # a damaged index is named here, with its path, and not to each caller
     index.close()
     settings = for_callers(index.settings, given.offer or ())

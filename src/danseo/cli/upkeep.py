@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--set", metavar="F=V", type=_field, action="append", help="give their passages a field"
     )
-    options.add_groups(parser, "--readers", "readers", "let only this group read them")
+    options.add_names(parser, "--readers", "readers", "GROUP", "let only this group read them")
     parser.add_argument("--watch", action="store_true", help="go on, and follow changes until Ctrl-C")
 
     parser = command(commands, "embed", embed)
@@ -146,11 +146,6 @@ def check(given: Arguments) -> int:
     else:
         for problem in report.problems:
             say(problem)
-        say(
-            "Repaired."
-            if report.repaired
-            else "The index is whole."
-            if report.ok
-            else "The index is damaged."
-        )
+        state = "whole" if report.ok else "damaged"
+        say("Repaired." if report.repaired else f"The index is {state}.")
     return 0 if report.ok else 1
