@@ -27,10 +27,11 @@ class Tokens:
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
 
-    def create(self, groups: Iterable[str] = (), label: str = "") -> tuple[str, Grant]:
+    def create(self, groups: Iterable[str] | str = (), label: str = "") -> tuple[str, Grant]:
         """The token, which cannot be had again, and what it grants."""
         token = f"danseo_{secrets.token_urlsafe(32)}"
-        named, now = ",".join(groups), datetime.now(UTC).isoformat(timespec="seconds")
+        named = groups if isinstance(groups, str) else ",".join(groups)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
         grant = Grant(_hash(token)[:_ID_LENGTH], group_names(named) if named else [], label, now)
         self._keys.put(_hash(token), msgspec.json.encode(grant))
         return token, grant

@@ -97,10 +97,31 @@ def test_who_is_served(tmp_path, site, headers, status):
     assert client.get("/api/status", headers=headers).status_code == status
 
 
-def test_health_and_the_page_need_no_token(tmp_path):
-    client = http(danseo.open(tmp_path), host="0.0.0.0")
+def test_health_and_the_page_need_no_token(index):
+    client = http(index, host="0.0.0.0")
     assert client.get("/api/health").json() == {"status": "ok"}
     assert "script-src 'self';" in client.get("/").headers["content-security-policy"]
+
+
+@pytest.mark.parametrize("lost", ["*.seg", "index.sqlite"])
+def test_health_fails_while_the_index_cannot_be_read(index, tmp_path, lost):
+    index.close()
+    moved = {file: file.rename(tmp_path / file.name) for file in list(index.path.glob(lost))}
+    client = http(index)
+    reply = client.get("/api/health")
+    assert (reply.status_code, tmp_path.name in reply.text) == (503, False)
+    for file, away in moved.items():
+        away.rename(file)
+    assert client.get("/api/health").status_code == 200
+
+
+def test_health_holds_before_the_first_commit(tmp_path):
+    Progress(indexing=True).write(progress := tmp_path / "progress.json")
+    assert http(danseo.open(tmp_path / "new"), progress=str(progress)).get("/api/health").status_code == 200
+
+
+def test_one_group_is_not_a_list_of_its_letters(index):
+    assert index.tokens().create("hr")[1].groups == ["hr"]
 
 
 @pytest.mark.parametrize(

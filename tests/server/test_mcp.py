@@ -21,7 +21,7 @@ def index(tmp_path_factory):
 
 
 def test_the_command_serves_one_group_on_standard_streams(index):
-    arguments = ["-m", "danseo", "mcp", "--as", "hr", "--index", str(index.path)]
+    arguments = ["-m", "danseo", "mcp", "--as", "hr,sales", "--index", str(index.path)]
 
     async def talk():
         async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
@@ -38,6 +38,7 @@ def test_the_command_serves_one_group_on_standard_streams(index):
     [
         ("search", {"query": "급여", "groups": ["board"]}, "unknown field `groups`"),
         ("search", {"query": "급여", "k": 500}, "<= 30"),
+        ("search", {"query": "급여", "where": {"kind": {"~": 1}}}, "unknown operator"),
         ("evidence", {}, "`query`"),
         ("show", {"id": "등대법:제999조"}, "제999조"),
         ("graph", {"id": "등대법:제1조", "hops": 99}, "hops"),
@@ -48,6 +49,14 @@ def test_a_wrong_call_is_an_error_that_names_its_cause(index, tool, arguments, c
     [result] = call_tools(index, [(tool, arguments)])
     assert result.is_error
     assert cause in result.content[0].text
+
+
+@pytest.mark.parametrize("where", [["kind=record"], "kind=record", {"kind": {"!=": ["article"]}}])
+def test_where_takes_the_librarys_forms(index, where):
+    calls = [(tool, {"query": "등대 급여", "where": where}) for tool in ("search", "evidence")]
+    found, grounds = (result.structured_content for result in call_tools(index, calls))
+    for passages in (found["hits"], grounds["passages"]):
+        assert sorted(each["id"] for each in passages) == ["board", "hr"]
 
 
 def test_answers_are_cut_to_size_and_say_so(index):

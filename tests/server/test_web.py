@@ -26,6 +26,7 @@ MORE = {
     "act-2020.md": FILES["act-2020.md"],
     "act-2022.md": FILES["act-2022.md"],
     "wide.md": "# 넓은 글자\n\n😀𠀀😀 두루미가 [[gas-detector|측정기]]를 물고 😀 등대법 제3조를 읽는다.",
+    "own-ids.md": "---\nnest: [a, b]\n---\n# 둥지 { #nest }\n\n해오라기\n\n## 알 { #egg }\n\n해오라기",
     "guess.md": law("부표법", "제1조(목적) 종전의 「등대법」 제1조에 따른다."),
     "hub.md": law(
         "항로법", "제1조(항로) 뱃길\n" + "\n".join(f"제{n}조(갈래) 제1조에 따른다." for n in range(2, 32))
@@ -109,6 +110,11 @@ def button(page, name):
 
 def link(page, name):
     return page.get_by_role("link", name=name, exact=True)
+
+
+def test_the_ids_of_headings_are_not_offered_as_a_filter(site, visit):
+    assert len(site.index.search("해오라기", counts=["anchors"]).counts["anchors"]) == 2
+    expect(visit({"q": "해오라기"}).locator(".facets legend")).to_have_text(["nest"])
 
 
 def test_a_search_shows_the_librarys_hits_with_their_places_and_disputes(site, visit):

@@ -3,14 +3,17 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 from xxhash import xxh3_128_hexdigest
 
 from danseo import readers
 from danseo.errors import UnreadableError
+from danseo.ingest.places import Places
 from danseo.model import Document, Fields
 from danseo.readers.limits import check_size
 from danseo.store.prepare import Prepared, prepare
+
+READER_FAILED = "its reader failed"
 
 
 class Labels(Struct, omit_defaults=True):
@@ -18,6 +21,11 @@ class Labels(Struct, omit_defaults=True):
 
     fields: Fields = field(default_factory=dict)
     readers: list[str] = field(default_factory=list)
+
+
+def root_labels(ledger: dict[str, bytes], places: Places) -> dict[Path, Labels]:
+    """The files and folders that were named for indexing, from the ledger `roots`."""
+    return {places.actual(path): msgpack.decode(labels, type=Labels) for path, labels in ledger.items()}
 
 
 class Job(NamedTuple):
@@ -56,7 +64,7 @@ def load(job: Job) -> Loaded | str:
     except OSError as error:
         return error.strerror or str(error)
     except Exception as error:  # a fault in a reader costs one file, not the run
-        return f"its reader failed ({type(error).__name__}: {error})"
+        return f"{READER_FAILED} ({type(error).__name__}: {error})"
 
 
 def label(document: Document, labels: Labels) -> Document:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 
 from danseo.errors import InputError, UnreadableError
-from danseo.ingest.load import Job, Labels, Loaded, label
+from danseo.ingest.load import Job, Labels, Loaded, label, root_labels
 from danseo.ingest.places import Places
 from danseo.ingest.walk import walk
 from danseo.ingest.workers import load_all
@@ -36,8 +36,7 @@ class FileState(Struct, array_like=True):
 class Sync:
     def __init__(self, writer: Writing, places: Places, limits: Limits) -> None:
         self._writer, self._places, self._limits = writer, places, limits
-        roots = writer.ledger("roots").items()
-        self._roots = {places.actual(path): msgpack.decode(labels, type=Labels) for path, labels in roots}
+        self._roots = root_labels(writer.ledger("roots"), places)
         decode = msgpack.Decoder(FileState).decode
         self._files = {path: decode(state) for path, state in writer.ledger("files").items()}
         self._link_records = writer.has_statutes()
@@ -101,7 +100,8 @@ class Sync:
             return [stored]
         if self._places.actual("").is_relative_to(root):
             return [path for path in self._files if self._places.actual(path).is_relative_to(root)]
-        return [path for path in self._files if path.startswith(stored + "/")]
+        inside = stored.removesuffix("/") + "/"  # a drive's root, such as Z:/, ends in one already
+        return [path for path in self._files if path.startswith(inside)]
 
     def _was_folder(self, path: Path) -> bool:
         return self._places.stored(path) not in self._files and bool(self._under(path))

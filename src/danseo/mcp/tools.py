@@ -24,6 +24,10 @@ _MOST_LISTED = 20
 Json: TypeAlias = dict[str, Any]
 Name = Annotated[str, Meta(description="An id, or a citation such as 산안법 38조")]
 
+Where = Annotated[
+    list[str] | Json | str, Meta(description='Such as ["document=민법", "year>=2020"] or {"kind": "annex"}')
+]
+
 
 class Answer(NamedTuple):
     data: Json
@@ -38,16 +42,15 @@ class Tool(Struct, kw_only=True, forbid_unknown_fields=True):
     def run(self, index: Index, groups: Groups) -> Answer: ...
 
     def _options(self, groups: Groups, *but: str) -> Json:
-        return {name: value for name, value in structs.asdict(self).items() if name not in but} | {
-            "groups": groups
-        }
+        given = {name: value for name, value in structs.asdict(self).items() if name not in but}
+        return given | {"groups": groups}
 
 
 class _Asked(Tool, kw_only=True):
     query: str
     k: Annotated[int, Meta(ge=1, le=30)] = 10
     method: Method = "auto"
-    where: Annotated[list[str], Meta(description="Conditions such as document=민법 or kind=annex")] = []
+    where: Where = []
     expand: Annotated[bool, Meta(description="Add synonyms")] = True
     mmr: Annotated[float, Meta(ge=0, le=1, description="Below 1, vary the hits; try 0.7")] | None = None
     rerank: Annotated[bool, Meta(description="Slower: score the best again with a cross-encoder")] = False

@@ -8,7 +8,7 @@ from anyio.to_thread import run_sync
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from msgspec import Struct, structs
 
-from danseo.errors import InputError
+from danseo.errors import InputError, StoreError
 from danseo.graph.dossier import Evidence
 from danseo.graph.glossary import Glossary
 from danseo.graph.history import History
@@ -22,9 +22,12 @@ from danseo.search.results import Comparison, Results
 from danseo.server import parameters
 from danseo.server.replies import Json
 from danseo.server.schema import gives
-from danseo.server.status import Overview, overview
+from danseo.server.status import Overview, Progress, overview
 
 router = APIRouter(prefix="/api")
+
+PROBE = "안전 safety"
+"""A query that needs both languages' analysis."""
 
 _EVALUATORS = Semaphore(2)  # each is a process that may take gigabytes
 _PATIENCE = 5
@@ -155,10 +158,14 @@ def topics(request: Request, given: Annotated[parameters.Topics, Query()]) -> Js
 def status(request: Request, given: Annotated[parameters.Dated, Query()]) -> Json:
     """What the caller can search."""
     index, options = _caller(request, given)
-    return Json(overview(index.view(**options), request.app.state.site.progress))
+    return Json(overview(index.view(**options), Progress.read(request.app.state.site.progress)))
 
 
 @router.get("/health", responses=gives(Health))
-async def health() -> Json:
-    """Whether the server is up. It needs no token."""
+def health(request: Request) -> Json:
+    """Whether the server can search the index. It needs no token."""
+    index = request.app.state.index
+    if not (Progress.read(request.app.state.site.progress).indexing or index.exists()):
+        raise StoreError(f"there is no index at {index.path}")
+    index.search(PROBE, k=1, method="bm25", expand=False, groups=())
     return Json(Health("ok"))

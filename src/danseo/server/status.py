@@ -2,22 +2,18 @@
 
 import time
 from contextlib import suppress
-from pathlib import Path, PurePath
-from typing import get_args
+from pathlib import Path
+from typing import Self, get_args
 
 import msgspec
-from msgspec import Struct, field, msgpack
+from msgspec import Struct, field
 
-from danseo.ingest.load import Labels
-from danseo.ingest.places import Places
+from danseo.ingest.unread import visible_problems
 from danseo.model import Kind
 from danseo.reports import Problem
 from danseo.search.filters import known_fields
 from danseo.settings import Stage
 from danseo.store.view import View
-
-# Any other kind of file may name its own readers, in the very part that could not be read.
-_NAMES_NO_READERS = {".pdf", ".hwp", ".hwpx", ".doc", ".docx", ".rtf"}
 
 
 class Progress(Struct):
@@ -26,6 +22,10 @@ class Progress(Struct):
     indexing: bool = False
     followed: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, file: str | None) -> Self:
+        return msgspec.json.decode(Path(file).read_bytes(), type=cls) if file else cls()
 
     def write(self, file: Path) -> None:
         draft = file.with_suffix(".new")
@@ -50,43 +50,14 @@ class Overview(Struct):
     """The model stages that callers may use."""
 
 
-def overview(view: View, progress: str | None) -> Overview:
-    state = msgspec.json.decode(Path(progress).read_bytes(), type=Progress) if progress else Progress()
+def overview(view: View, progress: Progress) -> Overview:
     kinds = view.columns.count("kind", view.live)
     return Overview(
         documents=len({each.id or each.current[0].path for each in view.instruments}),
         passages=int((view.live & view.layout.leading).sum()),
         kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
         fields=known_fields(view),
-        indexing=state.indexing,
-        unread=_unread(view, state),
+        indexing=progress.indexing,
+        unread=visible_problems(view, progress.problems, progress.followed),
         offered=view.settings.models.offered,
     )
-
-
-def _unread(view: View, state: Progress) -> list[Problem]:
-    places = Places(view.folder)
-    roots = {
-        places.actual(path): msgpack.decode(labels, type=Labels).readers
-        for path, labels in view.ledger("roots").items()
-    }
-    closed = [
-        root for root, readers in roots.items() if readers and not set(readers) & (view.groups or set())
-    ]
-
-    def is_open(name: str) -> bool:
-        """A name starts with that of an indexed folder, and two of those may be called alike."""
-        files = [root.parent / name for root in roots if root.name == name.partition("/")[0]]
-        files = [file for file in files if any(map(file.is_relative_to, state.followed)) and file.exists()]
-        return bool(files) and not any(file.is_relative_to(root) for file in files for root in closed)
-
-    return [
-        Problem(problem.file, _without_details(problem.cause))
-        for problem in state.problems
-        if PurePath(problem.file).suffix.lower() in _NAMES_NO_READERS and is_open(problem.file)
-    ]
-
-
-def _without_details(cause: str) -> str:
-    """A library's own message may hold a path."""
-    return "its reader failed" if cause.startswith("its reader failed") else cause

@@ -14,6 +14,7 @@ from uvicorn import Config, Server
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from danseo.errors import DanseoError, InputError
+from danseo.server.api import PROBE
 from danseo.server.app import application
 from danseo.server.replies import Error
 from danseo.server.site import Site
@@ -81,7 +82,7 @@ def work(site: Site, listener: socket.socket) -> None:
         Thread(target=end_with, args=[parent], daemon=True).start()
     with suppress(KeyboardInterrupt):
         with suppress(DanseoError):  # the first callers need not wait for the dictionary and the kernels
-            app.state.index.search("안전 safety", groups=())
+            app.state.index.search(PROBE, groups=())
         server.run([listener])
 
 

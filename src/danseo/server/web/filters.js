@@ -7,7 +7,7 @@ import { region } from "./region.js";
 import { current, go, link, toggled } from "./state.js";
 
 const FIRST = ["document", "kind", "rank", "part", "chapter", "tags"];
-const UNCOUNTED = ["aliases", "date", "effective", "file", "repealed", "title", "version"];
+const UNCOUNTED = ["aliases", "anchors", "date", "effective", "file", "repealed", "title", "version"];
 const [MOST_FIELDS, FEW_VALUES, MOST_VALUES] = [12, 5, 60];
 const unfolded = new Set();
 
