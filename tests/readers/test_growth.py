@@ -8,12 +8,14 @@ import pkgutil
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from readers.builders import document
 
 import danseo
+from danseo.citations import MemoryCatalog, find, resolve
 from danseo.errors import UnreadableError
 from danseo.readers import read
 from danseo.store.prepare import prepare
@@ -73,7 +75,24 @@ def pump_files():
         assert [prepare(each, True) for each in read(text.encode(), name).documents]
 
 
-@pytest.mark.parametrize("pump", ["pump_patterns", "pump_files"])
+def pump_edges():
+    numbers = [f"제{n}조의{branch}" for n in range(1, 3_001) for branch in range(2, 10)]
+    articles = "".join(
+        f"##### {n} (가)\n{n}부터 {after}까지, 별표, 부칙 {n}\n" for n, after in pairwise(numbers)
+    )
+    sections = "".join(f"# 절 {n}\n{'가' * 60} [[#절 {n}]] [[#없는 절]]\n" for n in range(10_000))
+    for name, text in [("ranges.md", DECREE + articles), ("links.md", sections)]:
+        print(name, flush=True)
+        made = document(text, name)
+        catalog = MemoryCatalog([made])
+        found = zip(made.passages, find(made), strict=True)
+        edges = [
+            edge for passage, mentions in found for m in mentions for edge in resolve(m, passage, catalog)
+        ]
+        assert len(edges) >= 2 * len(made.passages) >= 20_000
+
+
+@pytest.mark.parametrize("pump", ["pump_patterns", "pump_files", "pump_edges"])
 def test_time_grows_with_the_input(pump):
     script = f"from readers.test_growth import {pump}; {pump}()"
     try:

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from danseo.citations.catalog import Catalog
+from danseo.citations.contents import contents
 from danseo.citations.delegation import delegation
-from danseo.citations.grammar import position
-from danseo.citations.links import anchors, anchors_within, slug
 from danseo.citations.mention import LOOSE, OWN, ROOT, UNNAMED, Edge, Mention, Status
 from danseo.citations.parts import cut
 from danseo.model import Document, Passage
@@ -93,28 +91,24 @@ def _cited(mention: Mention, law: str, home: Document | None, catalog: Catalog) 
             return [Target(f"{prefix(name)}:{local}", "external", None, local) for local in ends]
         if home and any(document.id == home.id for document in documents):
             documents = [home]
-    targets = [
-        target for document in documents for target in _within(document, ends, catalog.outline(document))
-    ]
+    targets = [target for document in documents for target in _within(document, ends, catalog)]
     return _doubted(targets) if documents[1:] else targets
 
 
-def _within(document: Document, ends: list[str], outline: Mapping[str, bool]) -> list[Target]:
-    first, last = ends[0], ends[-1]
+def _within(document: Document, ends: list[str], catalog: Catalog) -> list[Target]:
+    first, last, outline = ends[0], ends[-1], catalog.outline(document)
     if first != last:
-        low, high = position(first), position(last)
-        known = dict.fromkeys([*outline, *document.annexes])
-        ends = [first, *(local for local in known if low < position(local) < high), last]
+        ends = [first, *contents(document, catalog).between(first, last), last]
     elif first not in outline and first.startswith("부칙"):
-        fitting = [local for local in outline if local.startswith("부칙") and local.endswith(first[2:])]
+        fitting = contents(document, catalog).fitting(first)
         if len(fitting) != 1:  # Files often leave addenda out, or print them in part.
             return [Target(f"{document.id}:{first}", "ambiguous" if fitting else "external", document, first)]
         ends = fitting
-    elif first not in outline and first in ("별표", "별지서식"):
-        fitting = [local for local in {*outline, *document.annexes} if local.startswith(first[:2])]
-        if fitting[1:] and first not in fitting:
+    elif first in ("별표", "별지서식") and first not in outline and first not in document.annexes:
+        fitting = contents(document, catalog).fitting(first)
+        if len(fitting) > 1:
             return [Target(f"{document.id}:{first}", "ambiguous", document, first)]
-        ends = fitting if len(fitting) == 1 else ends
+        ends = fitting or ends
     return [
         Target(f"{document.id}:{local}", _status(document, local, outline), document, local) for local in ends
     ]
@@ -173,11 +167,9 @@ def _linked(mention: Mention, home: Document | None, catalog: Catalog) -> list[T
 
 def _section(document: Document, heading: str, catalog: Catalog) -> Target:
     """The passage under a heading, or the first one for a link to the whole document."""
-    outline, wanted = catalog.outline(document), slug(heading)
-    named = (local for local in outline if not heading or wanted in anchors(local))
-    # A short section is merged into the one before, and an empty one lives on in its children's path.
-    holding = (local for local in outline if wanted in anchors_within(catalog.passage(document, local)))
-    for local in chain(named, holding):
+    outline = catalog.outline(document)
+    local = contents(document, catalog).under(heading) if heading else next(iter(outline), None)
+    if local is not None:
         return Target(catalog.passage(document, local).id, _status(document, local, outline), document, local)
     if document.kind == "note" and outline:  # The note is sure, and its heading may be under another name.
         return _section(document, "", catalog)._replace(status="ambiguous")
