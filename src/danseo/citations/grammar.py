@@ -1,9 +1,11 @@
 """The written form of a list of provisions, such as `제2조제1항ㆍ제3항 및 제5조부터 제7조까지`."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from danseo.citations.mention import EdgeKind
 from danseo.structure import ids
@@ -70,7 +72,7 @@ _DIGITS = re.compile(r"\d+")
 _UNIT, _PARAGRAPH, _ITEM = 1, 2, 3
 
 
-class Provision(NamedTuple):
+class Provision(Struct, frozen=True, gc=False):
     """One member of a list. Offsets count from the start of the list."""
 
     start: int
@@ -82,38 +84,26 @@ class Provision(NamedTuple):
     last: str | None = None
 
 
-Member: TypeAlias = tuple[int, int, str, int | None, str | None, EdgeKind, str | None]
-"""A `Provision` as a plain tuple, which is quicker to make and to unpack."""
-
 _SOME_ARTICLE = Provision(0, 0, "제")
 
 
-class _Lists(dict[str, Sequence[Member]]):
-    """The members of each list that a `Grammar` matched, worked out when first asked for."""
-
-    def __missing__(self, written: str) -> Sequence[Member]:
-        if len(self) >= 1 << 17:
-            self.clear()
-        article = _ARTICLE.match(written)
-        self[written] = members = _shifted(article, written) if article else provisions(written)
-        return members
-
-
-lists = _Lists()
-
-
-def _shifted(article: re.Match[str], written: str) -> list[Member]:
-    """What follows an article number repeats far more than whole lists do, so it is parsed apart."""
+@lru_cache(maxsize=1 << 17)
+def members(written: str) -> tuple[Provision, ...]:
+    """The members of a list that a `Grammar` matched."""
+    article = _ARTICLE.match(written)
+    if not article:
+        return provisions(written)
+    # What follows an article's number repeats far more than whole lists do, so it is parsed apart.
     unit, at = _level(article[0])[1], article.end()
-    members: list[Member] = [(0, at, unit, None, None, "cites", None)]
-    for start, end, local, paragraph, item, kind, last in provisions(written[at:], _SOME_ARTICLE):
-        if start < 0:
-            members[0] = (0, at + end, unit, paragraph, item, kind, None if last == unit else last)
+    found = [Provision(0, at, unit)]
+    for each in provisions(written[at:], _SOME_ARTICLE):
+        if each.start < 0:
+            last = None if each.last == unit else each.last
+            found[0] = replace(each, start=0, end=at + each.end, unit=unit, last=last)
         else:
-            members.append(
-                (at + start, at + end, unit if local == "제" else local, paragraph, item, kind, last)
-            )
-    return members
+            local = unit if each.unit == _SOME_ARTICLE.unit else each.unit
+            found.append(replace(each, start=at + each.start, end=at + each.end, unit=local))
+    return tuple(found)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -123,7 +113,7 @@ def provisions(written: str, before: Provision | None = None) -> tuple[Provision
     That is the member before a parenthesis, or what `같은 조` stands for. If the list adds to it, as in
     `제38조(안전조치) 제1항`, it comes back first, starting at -1.
     """
-    found = [before._replace(start=-1, end=-1)] if before else []
+    found = [replace(before, start=-1, end=-1)] if before else []
     joint = ""  # What joins the next part to the last member: `and`, `to`, or nothing.
     adding = bool(before)  # False after a part that was not a member, such as a chapter.
     for part in _PART.finditer(written):
@@ -136,7 +126,7 @@ def provisions(written: str, before: Provision | None = None) -> tuple[Provision
         elif part[0][0] == "제" and part[0] != "제목":
             adding = False
         elif adding and not joint and part[0].endswith(("까지", "목")) and len(part[0]) == 2:
-            found[-1] = found[-1]._replace(end=part.end())
+            found[-1] = replace(found[-1], end=part.end())
         joint = ""
     return tuple(member for member in found if member.end >= 0)
 
@@ -153,7 +143,7 @@ def _add(found: list[Provision], part: re.Match[str], joint: str, adding: bool) 
     level, value = _level(part[0])
     if level == _UNIT:
         if last and adding and joint == "to" and value != last.unit and series(value) == series(last.unit):
-            found[-1] = last._replace(end=end, last=value)
+            found[-1] = replace(last, end=end, last=value)
         else:
             found.append(Provision(start, end, value, kind="cites" if value[0] == "제" else "annex"))
         return True
@@ -162,7 +152,7 @@ def _add(found: list[Provision], part: re.Match[str], joint: str, adding: bool) 
     paragraph, item = (int(value), None) if level == _PARAGRAPH else (last.paragraph, value)
     reached = _ITEM if last.item else _PARAGRAPH if last.paragraph else _UNIT
     if last.last and not joint:  # A part of the article that ends a range.
-        found[-1] = last._replace(end=end)
+        found[-1] = replace(last, end=end)
     elif not joint and level > reached:
         found[-1] = Provision(last.start, end, last.unit, paragraph, item, last.kind)
     elif level <= reached:

@@ -5,6 +5,7 @@ them, and keep the edges that touch the passage.
 """
 
 import posixpath
+from functools import lru_cache
 
 from danseo.citations.catalog import Catalog
 from danseo.citations.grammar import position
@@ -31,11 +32,13 @@ def keys(mention: Mention, document: Document) -> list[str]:
         name = mention.law or (document.title if document.kind == "statute" else document.id)
         return list({_link(name): None, _link(posixpath.basename(name)): None})
     unsure = _UNSURE if mention.unsure or mention.other is not None or mention.kind == "amends" else ""
-    laws = [law for law in (mention.law, mention.other) if law is not None and law != UNNAMED]
-    names = [
-        name for law in laws for name in (_endings(law) if law.startswith(LOOSE) else [law or document.id])
-    ]
-    return [f"{unsure}{name}:{unit}" for name in names for unit in _units(mention)]
+    found = []
+    for law in (mention.law, mention.other):
+        if law is not None and law != UNNAMED:
+            for name in _endings(law) if law.startswith(LOOSE) else (law or document.id,):
+                for unit in _units(mention.unit, mention.last):
+                    found.append(f"{unsure}{name}:{unit}")
+    return found
 
 
 def keys_of(passage_id: str, document: Document, catalog: Catalog) -> list[str]:
@@ -57,15 +60,15 @@ def keys_of(passage_id: str, document: Document, catalog: Catalog) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _units(mention: Mention) -> list[str]:
-    series, numbers = position(mention.unit)
+@lru_cache(maxsize=1 << 14)
+def _units(first: str, last: str | None) -> tuple[str, ...]:
+    series, numbers = position(first)
     if series == "부칙" or not numbers:
-        return [series]
-    if mention.last is None:
-        return [mention.unit]
-    ends = [numbers[0], *position(mention.last)[1][:1]]
-    low, high = min(ends), max(ends)
-    return [_block(series, block) for block in range(low // _BLOCK, high // _BLOCK + 1)]
+        return (series,)
+    if last is None:
+        return (first,)
+    ends = [numbers[0], *position(last)[1][:1]]
+    return tuple(_block(series, block) for block in range(min(ends) // _BLOCK, max(ends) // _BLOCK + 1))
 
 
 def _block(series: str, block: int) -> str:

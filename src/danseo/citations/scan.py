@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from danseo.citations import kinds
-from danseo.citations.grammar import AND, FRESH, PARENTHESES, Grammar, Provision, lists, provisions
+from danseo.citations.grammar import AND, FRESH, PARENTHESES, Grammar, Provision, members, provisions
 from danseo.citations.laws import NAME_ENDS, Laws, is_former
 from danseo.citations.mention import OWN, UNNAMED, Mention
 
@@ -60,17 +60,17 @@ class Scanner:
             count = len(mentions)
             if head := self._head(start, written):
                 last = self._add(head, start, written)
-                members = mentions[count:]
-                if members and members[0].start == start:
-                    members[0].start = head.start
+                listed = mentions[count:]
+                if listed and listed[0].start == start:
+                    listed[0].start = head.start
                 if "(" in text[at : at + 2]:
-                    last, at = self._read_on(members, last, at, stop)
+                    last, at = self._read_on(listed, last, at, stop)
                 self._previous, self._previous_end = last, at
-                if members and ((verb := kinds.verb(text, at)) or penalty):
-                    kinds.mark(mentions, members, text, verb, penalty and stop == len(text))
+                if listed and ((verb := kinds.verb(text, at)) or penalty):
+                    kinds.mark(mentions, listed, text, verb, penalty and stop == len(text))
             run = first(text, at, stop)
 
-    def _read_on(self, members: list[Mention], last: Mention, at: int, stop: int) -> tuple[Mention, int]:
+    def _read_on(self, listed: list[Mention], last: Mention, at: int, stop: int) -> tuple[Mention, int]:
         """Read the parentheses that interrupt a list, and the rest of the list."""
         while aside := PARENTHESES.match(self._text, at, stop):
             if last.end == at and (title := _TITLE.fullmatch(aside[0])):
@@ -81,7 +81,7 @@ class Scanner:
             if more := self._more(self._text, at, stop):
                 count = len(self._mentions)
                 last = self._add(last, at, more[0])
-                members += self._mentions[count:]
+                listed += self._mentions[count:]
                 at = more.end()
         return last, at
 
@@ -91,9 +91,20 @@ class Scanner:
             return self._carry_on(last, at, written)
         law, unsure, other, add = last.law, last.unsure, last.other, self._mentions.append
         for piece in FRESH.split(written) if len(written) > 14 else (written,):
-            for start, end, unit, paragraph, item, kind, to in lists[piece]:
+            for p in members(piece):
+                # Without keywords, which are slower: this makes nearly every mention.
                 last = Mention(
-                    at + start, at + end, law, unit, paragraph, item, kind, False, unsure, to, other
+                    at + p.start,
+                    at + p.end,
+                    law,
+                    p.unit,
+                    p.paragraph,
+                    p.item,
+                    p.kind,
+                    False,
+                    unsure,
+                    p.last,
+                    other,
                 )
                 add(last)
             at += len(piece)
@@ -104,13 +115,16 @@ class Scanner:
         split = last.unit.find(":") + 1
         addendum, unit = last.unit[:split], last.unit[split:]
         before = Provision(0, 0, unit, last.paragraph, last.item, last.kind, last.last) if unit else None
-        for start, end, unit, paragraph, item, kind, to in provisions(written, before):
-            if kind != "annex":
+        for p in provisions(written, before):
+            unit, to = p.unit, p.last
+            if p.kind != "annex":
                 unit, to = addendum + unit, to and addendum + to.removeprefix(addendum)
-            if start >= 0:
-                last = Mention(at + start, 0, last.law, unit, kind=kind, unsure=last.unsure, other=last.other)
+            if p.start >= 0:
+                last = Mention(
+                    at + p.start, 0, last.law, unit, kind=p.kind, unsure=last.unsure, other=last.other
+                )
                 self._mentions.append(last)
-            last.end, last.paragraph, last.item, last.last = at + end, paragraph, item, to
+            last.end, last.paragraph, last.item, last.last = at + p.end, p.paragraph, p.item, to
         return last
 
     def _head(self, at: int, written: str) -> Mention | None:
@@ -126,11 +140,12 @@ class Scanner:
             if before == "칙" and text.endswith(("부칙 ", "부칙"), 0, at):
                 return self._addendum(text.rfind("부칙", 0, at))
             if named := self._laws.before(text, at):
-                return Mention(named[1], at, named[0], "", None, None, "cites", False, named[2])
+                law, start, former = named
+                return Mention(start, at, law, "", unsure=former)
             former = is_former(text, at)
         if letter not in "제별" or (bare == UNNAMED and written == "별표"):
             return None  # With no law named, `3조` is a sum of money or a team, and `별표` an asterisk.
-        head = Mention(at, at, bare, "", None, None, "cites", False, former)
+        head = Mention(at, at, bare, "", unsure=former)
         previous = self._previous
         opened = text.rfind("」(", at - 200 if at > 200 else 0, at)
         if opened >= 0 and ")" not in text[opened:at] and "이하" not in text[opened:at]:
@@ -161,9 +176,9 @@ class Scanner:
         if not previous or ("항" in written[:4] and self._text.rfind("항", self._previous_end, at) >= 0):
             return None  # It is about a paragraph of the article that it stands in.
         unit = previous.last or previous.unit
-        head = Mention(at, at, previous.law, unit, previous.paragraph)
-        head.unsure, head.other = previous.unsure, previous.other
-        return head
+        return Mention(
+            at, at, previous.law, unit, previous.paragraph, unsure=previous.unsure, other=previous.other
+        )
 
     def _addendum(self, at: int) -> Mention:
         """`부칙 제2조` is in this addendum, or in the one whose promulgation number is given."""
