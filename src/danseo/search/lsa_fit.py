@@ -1,30 +1,26 @@
-"""The truncated SVD behind LSA: fitting it, keeping it, and knowing when it is too old."""
+"""The fit behind LSA: making it, keeping it, and knowing when it is too old."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, msgpack
-from numpy.typing import NDArray
 
-from danseo.arrays import Ints, Small
-from danseo.progress import progress_bar
+from danseo.arrays import Floats, Ints, Packed, Small
+from danseo.jit import kernel
+from danseo.search import svd
+from danseo.search.svd import Vectors
 from danseo.store import cache
-from danseo.store.part import Part
 from danseo.store.postings import field_weights
 from danseo.store.rows import TERM_SHIFT, frequency_table
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT
-
-Vectors: TypeAlias = NDArray[np.float32]
 
 ALWAYS_REFIT = 1000
 """Up to this many rows a fit is so quick that nothing is folded in."""
 MOST_DRIFT = 0.1
 """A refit is due once the rows added and removed come to this share of those fitted."""
 _MOST_TERMS = 200_000
-_SEED = 0
-_STEPS_PER_DIMENSION = 4  # roughly what ARPACK takes
+_HEADER_BYTES = 128
 
 
 class Fit(NamedTuple):
@@ -43,9 +39,6 @@ class _Header(Struct):
     dimensions: int
     rows: int
     origin: str
-
-
-_HEADER_BYTES = 128
 
 
 def fitted(view: View, progress: bool) -> Fit:
@@ -102,10 +95,8 @@ def _is_due(view: View, fit: Fit) -> bool:
 def _fit(view: View, progress: bool) -> Fit:
     keys, axes = _vocabulary(view), np.zeros((0, 1), np.float32)
     if len(keys):
-        dimensions, idf = view.settings.lsa_dimensions, view.smooth_idf(keys).astype(np.float32)
-        steps = _STEPS_PER_DIMENSION * dimensions
-        with progress_bar("Fitting LSA", steps, "step", progress) as advance:
-            axes = _axes(_matrix(view, keys, idf), dimensions, steps, advance) * idf[:, None]
+        idf = view.smooth_idf(keys).astype(np.float32)
+        axes = svd.axes(_matrix(view, keys, idf), view.settings.lsa_dimensions, progress) * idf[:, None]
     axes = np.ascontiguousarray(axes, np.float32)
     axes.flags.writeable = False  # as when it is read from disk, so that a kernel is compiled once
     return Fit(keys, axes, _signatures(view), cache.fingerprint(view))
@@ -121,57 +112,46 @@ def _vocabulary(view: View) -> Ints:
     return np.sort(keys[commonest[frequencies[commonest] > 0]])
 
 
-def _matrix(view: View, keys: Ints, idf: Vectors) -> Any:
+def _matrix(view: View, keys: Ints, idf: Vectors) -> svd.Sparse:
     """The main rows' unit TF-IDF vectors, in an order that does not depend on the order of indexing."""
-    from scipy import sparse
-
-    stacked = sparse.vstack([_counts(view, part, keys) for part in view.parts if not part.aside], "csr")
-    matrix = stacked[view.layout.names[view.main].argsort(kind="stable")]
-    matrix.data *= idf[matrix.indices]
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
+    size, starts = int(view.frequencies(keys).sum()), np.zeros(view.size + 1, np.int64)
+    order = view.layout.names[view.main].argsort(kind="stable")
+    matrix = svd.Sparse(starts, np.empty(size, np.uint32), np.empty(size, np.float32), order, len(keys))
+    frequency, done = frequency_table(field_weights(view.settings)), 0
+    for part in view.parts:
+        if not part.aside:
+            rows, columns = np.flatnonzero(part.live), places(keys, part.inverted.postings.keys)
+            _fill(*part.inverted.entries, rows, columns, frequency, idf, starts[done:], *matrix[1:3])
+            done += len(rows)
     return matrix
 
 
-def _counts(view: View, part: Part, keys: Ints) -> Any:
-    from scipy import sparse
-
-    starts, entries = part.inverted.entries
-    columns = places(keys, part.inverted.postings.keys)[entries >> TERM_SHIFT]
-    kept = np.flatnonzero(columns >= 0)
-    frequency = frequency_table(field_weights(view.settings)).astype(np.float32)
-    arrays = (
-        frequency[entries[kept].astype(np.uint8)],
-        columns[kept],
-        kept.searchsorted(starts).astype(np.int32),
-    )
-    counts = sparse.csr_array(arrays, shape=(len(part.segment), len(keys)))[np.flatnonzero(part.live)]
-    counts.sum_duplicates()
-    return counts
-
-
-def _axes(matrix: Any, dimensions: int, steps: int, advance: Callable[[int], object]) -> Vectors:
-    """The leading right singular vectors, as columns."""
-    from scipy.sparse.linalg import LinearOperator, svds
-
-    left = steps
-
-    def times(vector: Vectors) -> Any:
-        nonlocal left
-        if left > 1:
-            left -= 1
-            advance(1)
-        return matrix @ vector
-
-    if min(matrix.shape) <= 2 * dimensions:  # ARPACK needs twice as many vectors as it finds
-        _, values, axes = np.linalg.svd(matrix.toarray(), full_matrices=False)
-    else:
-        back = matrix.T.dot
-        operator = LinearOperator(matrix.shape, times, back, matrix.dot, np.float32, back)
-        start = np.random.default_rng(_SEED).standard_normal(min(matrix.shape), np.float32)
-        _, values, axes = svds(operator, dimensions, v0=start, return_singular_vectors="vh")
-    advance(left)
-    # Past the matrix's rank the axes are arbitrary.
-    leading = np.argsort(-values, kind="stable")[:dimensions]
-    kept: Vectors = axes[leading[values[leading] > 1e-3 * values.max()]].T
-    return kept
+@kernel
+def _fill(
+    entry_starts: Ints,
+    entries: Packed,
+    rows: Ints,
+    term_columns: Small,
+    frequency: Floats,
+    idf: Vectors,
+    starts: Ints,
+    columns: Packed,
+    values: Vectors,
+) -> None:
+    """Append a segment's `rows` to a sparse matrix, which so far ends at `starts[0]`."""
+    end = starts[0]
+    for n, row in enumerate(rows):
+        previous = -1
+        for at in range(entry_starts[row], entry_starts[row + 1]):
+            column = term_columns[entries[at] >> TERM_SHIFT]
+            if column >= 0:
+                if column != previous:  # a large count takes several entries
+                    columns[end], values[end], previous = column, 0, column
+                    end += 1
+                values[end - 1] += frequency[entries[at] & 0xFF] * idf[column]
+        square = 0.0
+        for at in range(starts[n], end):
+            square += values[at] * values[at]
+        for at in range(starts[n], end):
+            values[at] /= square**0.5
+        starts[n + 1] = end

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from danseo.search import lsa
-from danseo.search.lsa_fit import Vectors
 from danseo.search.request import EMBEDDED, Method
+from danseo.search.svd import Vectors
 from danseo.store.view import Ranking, View
 
 
