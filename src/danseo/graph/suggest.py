@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cache
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from danseo.citations import Catalog
 from danseo.citations.laws import SUBORDINATE
 from danseo.model import Document
+from danseo.search import references
+from danseo.search.names import ENDINGS
+from danseo.store.view import View
 from danseo.structure.ids import prefix
 
 _FILLER = re.compile(r"[\W_ㆍ]+|등$")
 _MOVED = re.compile(r"(제\d{1,4}조(?:의\d{1,3})?)으?로 이동")
 _BRANCH = re.compile(r"의\d+$")
-_MOST_GUESSES = 100  # For one text. Each compares a name with thousands.
+_CLOSE = 0.75
+_MOST_GUESSES = 100  # For one text. Each may compare a name with thousands.
 
 
 def plain(title: str) -> str:
@@ -21,18 +28,45 @@ def plain(title: str) -> str:
     return _FILLER.sub("", title).casefold()
 
 
+class _Spellings:
+    """The names of a view's statutes. `difflib` takes a second for 100,000, so few may reach it."""
+
+    def __init__(self, view: View) -> None:
+        self._known = references.catalog(view).names
+        self._names = list(filter(None, self._known.spellings()))
+        self._lengths = np.fromiter(map(len, self._names), np.int64, len(self._names))
+        self._starts, self._letters = self._lengths.cumsum() - self._lengths, _letters("".join(self._names))
+        self.near = lru_cache(1024)(self._near)
+
+    def _near(self, name: str) -> list[str]:
+        """Those that have enough of its letters to be close."""
+        wanted = np.zeros(1 << 16, np.bool_)
+        wanted[_letters(name)] = True
+        shared = np.add.reduceat(wanted.take(self._letters), self._starts, dtype=np.int32).clip(max=len(name))
+        places = np.flatnonzero(2 * shared >= _CLOSE * (self._lengths + len(name)))
+        return [each for at in places.tolist() if self._known.statutes(each := self._names[at])[0]]
+
+
+def _letters(text: str) -> NDArray[np.uint16]:
+    """The low half of each code point, which is enough to rule names out."""
+    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u2")[::2].copy()
+
+
 class Suggester:
-    def __init__(self, catalog: Catalog, statutes: list[Document]) -> None:
-        self._catalog, self._guesses = catalog, 0
+    """Makes the guesses for one text."""
+
+    def __init__(self, view: View, catalog: Catalog) -> None:
+        self._view, self._catalog, self._guesses = view, catalog, 0
         self._titles: dict[str, dict[str, str]] = {}
         self._laws: dict[str, Document | None] = {}
-        self._names = cache(lambda: {n: law for law in reversed(statutes) for n in catalog.names.of(law)})
 
     def law(self, name: str) -> Document | None:
         """The statute whose name is spelt most like this one."""
-        if name not in self._laws:
-            self._laws[name] = self._names().get(self._closest(name, self._names()))
-        return self._laws[name]
+        # One letter is mostly 법 or 영, in a quotation that does not say what they stand for.
+        if name not in self._laws and len(name) > 1 and self._guesses < _MOST_GUESSES:
+            closest = self._closest(name, self._view.derived(_Spellings).near(name))
+            self._laws[name] = self._catalog.names.statutes(closest)[0][0] if closest else None
+        return self._laws.get(name)
 
     def titled(self, document: Document, title: str) -> str | None:
         """The article of this law that has exactly this title."""
@@ -47,7 +81,7 @@ class Suggester:
 
     def _closest(self, name: str, names: Iterable[str]) -> str:
         self._guesses += 1
-        close = get_close_matches(name, names, 1, 0.75) if self._guesses <= _MOST_GUESSES else []
+        close = get_close_matches(name, names, 1, _CLOSE) if self._guesses <= _MOST_GUESSES else []
         return close[0] if close else ""
 
     def by_number(self, document: Document, local: str) -> str | None:
@@ -63,7 +97,7 @@ class Suggester:
 
     def _family(self, document: Document) -> list[Document]:
         act = SUBORDINATE.sub("", prefix(document.title))
-        laws = (self._catalog.names.statutes(act + end)[0] for end in ("", "시행령", "시행규칙") if act)
+        laws = (self._catalog.names.statutes(act + end)[0] for end in ENDINGS if act)
         return [law for found in laws for law in found if law.id != document.id]
 
     def _articles(self, document: Document) -> dict[str, str]:

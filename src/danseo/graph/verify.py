@@ -69,12 +69,11 @@ class Checker:
     def __init__(self, view: View, rule: Document | None = None) -> None:
         self._view, self._rule, self._indexed = view, rule, references.catalog(view)
         self._catalog: Catalog = drafts.DraftCatalog(rule, self._indexed) if rule else self._indexed
-        self._suggest = Suggester(self._catalog, self._indexed.statutes)
+        self._suggest = Suggester(view, self._catalog)
 
     def check(self, mention: Mention, source: Passage | str) -> Citation:
-        written = citations.resolve(structs.replace(mention, fills=False, last=None), source, self._catalog)[
-            0
-        ].text
+        bare = structs.replace(mention, fills=False, last=None)
+        written = citations.resolve(bare, source, self._catalog)[0].text
         if isinstance(source, str) and mention.law in (OWN, UNNAMED):
             mention = structs.replace(mention, law=self._only_law(mention.unit) or UNNAMED, unsure=True)
         # A range needs only its ends: the articles between them may well be repealed.
@@ -89,10 +88,10 @@ class Checker:
 
     def _only_law(self, local: str) -> str | None:
         """The one law that a citation without a name can be of."""
-        laws = self._indexed.statutes
-        if laws[1:]:
-            laws = [self._indexed.document(row) for row in self._indexed.having(local)[:2]]
-        return laws[0].id if len(laws) == 1 else None
+        laws = self._indexed.statute_ids
+        if len(laws) > 1:
+            laws = [self._indexed.document(row).id for row in self._indexed.few_with(local)]
+        return laws[0] if len(laws) == 1 else None
 
     def _best_reading(self, mention: Mention, source: Passage | str) -> _Finding:
         targets = citations.locate(mention, source, self._catalog)

@@ -1,25 +1,29 @@
 """What citations are resolved against: the documents of one view, looked up as they are needed."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
-from pathlib import PurePath
+from functools import cache, cached_property, lru_cache
+from heapq import nlargest
+from itertools import islice
 
 import numpy as np
 from msgspec import structs
 
-from danseo.citations import Names, Target
+from danseo.citations import Target
 from danseo.model import Document, Passage
+from danseo.search.names import ViewNames
 from danseo.store.versions import Instrument
 from danseo.store.view import View
 from danseo.text.keys import key
 
 _KEPT = 4096
-_OUTLINES = 256
+_OUTLINES = 1024
+_FEW = 3  # A bare `제5조` means an article only if no more statutes than this have one.
+_LONGEST = 200
+_SIEVE = (1 << 22) - 1
 
 
 class ViewCatalog:
-    """A `citations.Catalog`. Get it with `view.derived(ViewCatalog)`.
+    """A `citations.Catalog`. Get it with `references.catalog(view)`.
 
     A document whose id was taken goes by its `~2` id here, as its passages do.
     """
@@ -27,21 +31,24 @@ class ViewCatalog:
     def __init__(self, view: View) -> None:
         self._view = view
         self._instruments = {each.id: each for each in view.instruments if each.id}
-        self._documents = {name: _document(each) for name, each in self._instruments.items()}
+        self.named = cache(lambda name: _document(self._instruments[name]))
+        self.names = ViewNames(self._instruments, self.named)
         self.row = lru_cache(_KEPT)(view.layout.find)
         self.document = lru_cache(_KEPT)(self._document_at)
         self.read = lru_cache(_KEPT)(lambda row: view.passages([row])[0])
         self.mentions = lru_cache(_KEPT)(lambda row: view.mentions([row])[0])
-        self.having = lru_cache(_OUTLINES)(self._having)
+        self.few_with = lru_cache(_KEPT)(self._few_with)
         self._outline = lru_cache(_OUTLINES)(lambda name: _Outline(view, self, self._instruments[name]))
 
     @cached_property
-    def names(self) -> Names:
-        return _Names(self._documents, self._instruments)
+    def statute_ids(self) -> list[str]:
+        return [
+            name for name, each in self._instruments.items() if each.current[0].document.kind == "statute"
+        ]
 
     @cached_property
     def statutes(self) -> list[Document]:
-        return [each for _, each in sorted(self._documents.items()) if each.kind == "statute"]
+        return list(map(self.named, sorted(self.statute_ids)))
 
     def home(self, passage: Passage) -> Document:
         row = self.row(passage.id)
@@ -57,23 +64,34 @@ class ViewCatalog:
     def row_of(self, target: Target) -> int | None:
         return self.row(target.id) if target.document else None
 
-    def named(self, name: str) -> Document:
-        return self._documents[name]
-
     def rows(self, document: Document) -> list[int]:
         """Its passages, in order."""
         return list(self._outline(document.id).rows.values())
 
-    def _having(self, local: str) -> list[int]:
-        """The rows with this local id in any statute, by id."""
-        wanted = np.fromiter((key(f"{name}:{local}") for name in self._instruments), np.int64)
+    def _few_with(self, local: str) -> list[int]:
+        """The rows with this local id, by id, unless more than a few statutes have one."""
         layout = self._view.layout
-        rows = np.flatnonzero(np.isin(layout.names, wanted) & layout.live & layout.leading)
-        return sorted(rows.tolist(), key=layout.id)
+        holders = (name for name in self._longest if layout.find(f"{name}:{local}") is not None)
+        if any(islice(holders, _FEW, None)):  # nearly always, and then no others need be asked
+            return []
+        wanted = np.array([key(f"{name}:{local}") for name in self.statute_ids], np.int64)
+        sieve = np.zeros(_SIEVE + 1, np.bool_)
+        sieve[wanted & _SIEVE] = True
+        rows = np.flatnonzero(sieve[layout.names & _SIEVE] & layout.live & layout.leading)
+        rows = rows[np.isin(layout.names[rows], wanted)]
+        return sorted(rows.tolist(), key=layout.id) if len(rows) <= _FEW else []
+
+    @cached_property
+    def _longest(self) -> list[str]:
+        def length(name: str) -> int:
+            held = self._instruments[name].current[0]
+            return held.last - held.first
+
+        return nlargest(_LONGEST, self.statute_ids, length)
 
     def _document_at(self, row: int) -> Document:
         held, instrument = self._view.layout.home(row)
-        return self._documents.get(instrument.id, held.document)
+        return self.named(instrument.id) if instrument.id else held.document
 
 
 class _Outline(Mapping[str, bool]):
@@ -114,38 +132,6 @@ class _Outline(Mapping[str, bool]):
         )
         rows = rows[layout.live[rows] & layout.leading[rows]]
         return {layout.id(row)[len(instrument.id) + 1 :]: row for row in rows.tolist()}
-
-
-class _Names(Names):
-    """Two folders of one name give notes of one id. A link then means the note that lies nearest."""
-
-    def __init__(self, documents: dict[str, Document], instruments: dict[str, Instrument]) -> None:
-        self._instruments = instruments
-        self._twins: dict[str, list[Document]] = defaultdict(list)
-        named = []
-        for name, document in documents.items():
-            if document.kind == "note" and (stored := self._stored(document).id) != name:
-                self._twins[stored].append(document)
-            else:
-                named.append(document)
-        super().__init__(named)
-
-    def notes(self, name: str, home: Document | None) -> list[Document]:
-        found = super().notes(name, home)
-        twins = [twin for note in found for twin in self._twins.get(note.id, [])]
-        if not (twins and home):
-            return found + twins
-        shared = [len(self._folders(note) & self._folders(home)) for note in found + twins]
-        return [note for note, length in zip(found + twins, shared, strict=True) if length == max(shared)]
-
-    def of(self, document: Document) -> list[str]:
-        return super().of(self._stored(document) if document.kind == "note" else document)
-
-    def _stored(self, document: Document) -> Document:
-        return self._instruments[document.id].current[0].document
-
-    def _folders(self, document: Document) -> set[PurePath]:
-        return set(PurePath(self._instruments[document.id].current[0].path).parents)
 
 
 def _document(instrument: Instrument) -> Document:

@@ -26,7 +26,6 @@ _NOT_OF_A_NAME = re.compile(r"[^\w ·]")
 _REACH = 300
 _LONGEST_NAME = 80
 _BATCH = 64
-_FEW = 3  # A bare `제5조` means an article only if no more statutes than this have one.
 _LONGEST_RANGE = 10
 
 
@@ -107,8 +106,7 @@ def meant(view: View, mention: Mention, text: str) -> list[int]:
     """The passages that a citation in a query may mean."""
     known = catalog(view)
     if mention.law in (OWN, UNNAMED):
-        rows = known.having(mention.unit)
-        return rows[:] if len(rows) <= _FEW else []
+        return known.few_with(mention.unit)[:]
     found = map(known.row_of, citations.locate(mention, text, known))
     rows = [row for row in found if row is not None]
     return rows if len(rows) <= _LONGEST_RANGE else [rows[0], rows[-1]]
