@@ -83,6 +83,21 @@ def test_rows_without_a_text_column_keep_their_cells_apart():
     assert texts("질문,답\n폭은?,30", "a.csv") == {"a.csv#1": "질문: 폭은?\n답: 30"}
 
 
+@pytest.mark.parametrize("above", ["문답,,권한", "작성자,안전팀,"])
+def test_a_row_of_group_names_does_not_hide_the_readers_column(above):
+    made = document(f"{above}\n질문,답,readers\n폭은?,서른,인사\n", "a.csv")
+    assert (made.readers, [p.text for p in made.passages]) == (["인사"], ["질문: 폭은?\n답: 서른"])
+
+
+def test_a_value_that_looks_like_a_known_column_is_no_header():
+    assert texts("낱말,뜻\n제목,이름", "a.csv") == {"a.csv#1": "낱말: 제목\n뜻: 이름"}
+
+
+def test_null_readers_in_the_metadata_do_not_open_a_record():
+    [made] = from_records([{"id": "a", "text": "가", "readers": ["인사"], "metadata": {"readers": None}}])
+    assert made.readers == ["인사"]
+
+
 def test_a_ragged_row_is_named_and_never_made_public():
     reading = read('id,text,readers\n1,가,인사\n2,나\n3,다,라,인사\n4,"마,인사\n'.encode(), "a.csv")
     assert [(d.readers, len(d.passages)) for d in reading.documents] == [(["인사"], 1)]

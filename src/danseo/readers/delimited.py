@@ -44,7 +44,9 @@ def read_delimited(text: str, name: str) -> Reading:
             _check_header(header)
             roles = list(map(_role, header))
             needed = {role: roles.index(role) for role in ("readers", "text") if role in roles}
-        elif line > header_line and [tidy(cell) for cell in cells[: len(header)]] != (header or None):
+        elif line > header_line:
+            if header and [tidy(cell) for cell in cells[: len(header)]] == header:
+                continue  # the header again, as where files were joined
             count += 1
             try:
                 batch.add(_record(header, roles, needed, cells, f"{name}#{count}"), line)
@@ -89,19 +91,34 @@ def _layout(sample: str) -> tuple[str, int]:
         if not rows:
             continue
         width, agreeing = Counter(len(cells) for _, cells in rows).most_common(1)[0]
-        named, line, cells = max(((sum(map(bool, map(_role, cells))), -line, cells) for line, cells in rows))
-        if named < min(2, width) or not named:
-            widest = max(sum(map(bool, cells)) for _, cells in rows)
-            line, cells = next(
-                (-line, cells) for line, cells in rows if sum(map(bool, cells)) >= min(2, widest)
-            )
-            named = sum(map(bool, map(_role, cells)))
-        values = any(_NUMBER.fullmatch(cell) or len(cell) > NAME_CHARACTERS for cell in cells)
-        is_header = named or (width > 1 and len(rows) > 1 and not values)
-        candidates.append(((named, width > 1, agreeing), delimiter, -line if is_header else 0))
+        line, cells = _likeliest_header(rows, width)
+        is_header = _known(cells) or (width > 1 and len(rows) > 1 and not _has_values(cells))
+        candidates.append(((_known(cells), width > 1, agreeing), delimiter, line if is_header else 0))
     if not candidates:
         raise UnreadableError("it has no rows that can be read (is a quote unpaired?)")
     return max(candidates, key=lambda candidate: candidate[0])[1:]
+
+
+def _likeliest_header(rows: list[tuple[int, list[str]]], width: int) -> tuple[int, list[str]]:
+    """The row that names the most known columns, else the first that is more than a title."""
+    widest = max(_filled(cells) for _, cells in rows)
+    first = next((line, cells) for line, cells in rows if _filled(cells) >= min(2, widest))
+    line, cells = max(rows, key=lambda each: _known(each[1]))
+    # One known name may be a mere value. But a `readers` column that is missed would make the rows public.
+    restricts = "readers" in map(_role, cells) and _filled(cells) > _filled(first[1])
+    return (line, cells) if restricts or _known(cells) >= min(2, width) else first
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _known(cells: list[str]) -> int:
+    return sum(_role(cell) is not None for cell in cells)
+
+
+def _has_values(cells: list[str]) -> bool:
+    return any(_NUMBER.fullmatch(cell) or len(cell) > NAME_CHARACTERS for cell in cells)
 
 
 def _check_header(header: list[str]) -> None:
@@ -125,9 +142,8 @@ def _record(
         raise InputError(f"the row ends before its `{min(missing)}` cell")
     record: dict[str, object] = {}
     metadata: dict[str, str] = {}
-    for position, (column, role, cell) in enumerate(
-        zip(header, roles, map(str.strip, cells), strict=False), 1
-    ):
+    columns = zip(header, roles, map(str.strip, cells), strict=False)
+    for position, (column, role, cell) in enumerate(columns, 1):
         if role and role not in record:
             record[role] = cell or (None if role == "readers" else "")
         elif cell:

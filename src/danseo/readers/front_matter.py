@@ -25,14 +25,20 @@ def read_front_matter(lines: list[str]) -> tuple[dict[str, Value], int]:
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if lines[first].strip() != "---":
         return {}, 0
-    end = next((at for at in range(first + 1, len(lines)) if lines[at].rstrip() in ("---", "...")), None)
+    end = _closing(lines, first)
     block = lines[first + 1 : end]
     matter = {} if end is None else _mapping("\n".join(block)) or _entry_by_entry(block)
     matter = {"readers" if key.lower() == "readers" else key: value for key, value in matter.items()}
+    if end == first + 1:  # Either it is empty, or its opening line was typed twice.
+        block = lines[end + 1 : _closing(lines, end) or 0]
     mentions = sum(1 for line in block if "eaders" in line.lower() and _READERS.match(line))
     if mentions > ("readers" in matter):
         raise UnreadableError("`readers` in the front matter cannot be read; write `readers: [a, b]` once")
     return matter, end + 1 if matter and end else 0
+
+
+def _closing(lines: list[str], opening: int) -> int | None:
+    return next((at for at in range(opening + 1, len(lines)) if lines[at].rstrip() in ("---", "...")), None)
 
 
 def _entry_by_entry(block: list[str]) -> dict[str, Value]:
@@ -70,15 +76,12 @@ def _value(event: yaml.Event, events: Iterator[yaml.Event], source: str, depth: 
         raise yaml.YAMLError("an alias, or nested too deeply")
     items: list[Value] = []
     while not isinstance(item := next(events), yaml.CollectionEndEvent):
-        items.append(
-            item.value if type(item) is yaml.ScalarEvent else _value(item, events, source, depth + 1)
-        )
+        items.append(_value(item, events, source, depth + 1))
     if isinstance(event, yaml.MappingStartEvent):
         return dict(zip(map(str, items[::2]), items[1::2], strict=True))
-    if event.start_mark and item.end_mark and source.startswith("[[", event.start_mark.index):
-        typed = source[event.start_mark.index : item.end_mark.index]
-        if len(items) == 1:
-            return typed  # a wiki link, not a list in a list
+    start, end = event.start_mark, item.end_mark
+    if start and end and len(items) == 1 and source.startswith("[[", start.index):
+        return source[start.index : end.index]  # a wiki link, not a list in a list
     return items
 
 

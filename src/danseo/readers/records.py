@@ -47,7 +47,8 @@ class Batch:
         fields: Fields = {}
         named = record.readers
         if record.metadata:
-            named = record.metadata.get("readers", named)
+            if record.metadata.get("readers") is not None:  # a null must not lift the record's own readers
+                named = record.metadata["readers"]
             _flatten(record.metadata, "", fields)
             fields.pop("readers", None)
         passages = self._passages.setdefault(() if named is None else tuple(groups(named)), {})
