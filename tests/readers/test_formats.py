@@ -269,5 +269,5 @@ def test_sizes_past_the_limits_are_refused(monkeypatch):
     with pytest.raises(UnreadableError, match="unpacks to over"):
         read(docx(word("가" * 10_000)), "a.docx")
     monkeypatch.setattr(limits, "FILE_BYTES", 10)
-    with pytest.raises(UnreadableError, match="over the limit"):
+    with pytest.raises(UnreadableError, match="no setting raises"):
         read(b"eleven byte", "a.txt")

@@ -6,6 +6,7 @@ from danseo.structure.pieces import PIECE_CHARS
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 1024 * MEGABYTE
+"""A file is read whole into memory. The setting `limits.file_megabytes` can only lower this."""
 UNPACKED_BYTES = 256 * MEGABYTE
 NESTING = 200
 NAME_CHARACTERS = 1000
@@ -17,7 +18,9 @@ TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"
 def check_size(size: int) -> None:
     """Call it with a file's size before loading the file."""
     if size > FILE_BYTES:
-        raise UnreadableError(f"the file is over the limit of {FILE_BYTES // MEGABYTE} MB; split it")
+        raise UnreadableError(
+            f"the file is over the limit of {FILE_BYTES // MEGABYTE:,} MB, which no setting raises; split it"
+        )
 
 
 def check_unpacked(size: int) -> None:
