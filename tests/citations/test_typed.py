@@ -51,6 +51,14 @@ def test_a_word_that_only_starts_like_won(catalog):
     assert [edge.text for edge in cited("산안법 38조 원청의 의무", catalog)] == ["산안법 38조"]
 
 
+def test_no_break_spaces_do_not_end_a_list(catalog):
+    found = cited("산업 안전 보건법 제38조 제1항 및 제39조".replace(" ", "\xa0"), catalog)
+    assert [(edge.target, edge.paragraph, edge.status) for edge in found] == [
+        ("산업안전보건법:제38조", 1, "resolved"),
+        ("산업안전보건법:제39조", None, "resolved"),
+    ]
+
+
 def test_emphasis_around_a_name(catalog):
     assert [edge.status for edge in cited("**산업안전보건법** 제38조", catalog)] == ["resolved"]
 

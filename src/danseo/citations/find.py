@@ -46,6 +46,7 @@ def find_in(text: str) -> list[Mention]:
     """The citations in a text that is no statute: a query, a draft, a model's answer."""
     if not _CITES.search(text):
         return []
+    text = text.replace("\xa0", " ")  # Text copied from a web page has them.
     return Scanner(Laws(UNNAMED, [text]), grammar(typed=True)).scan(text, UNNAMED)
 
 
@@ -68,9 +69,7 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
     found: list[list[Mention]] = []
     for passage, text in passages:
         local = passage.id[len(document.id) + 1 :]
-        if passage.kind == "addendum" and "조" not in text and "별" not in text:
-            mentions = []
-        elif passage.kind == "addendum":
+        if passage.kind == "addendum":
             mentions = _find_in_addendum(text, passage, local, scanner, laws)
         elif passage.kind == "article":
             mentions = scanner.scan(text, OWN, local, articles, is_penalty(passage.title))
@@ -78,17 +77,7 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
                 mark_fillers(mentions, text, laws)
             articles.append(local)
         else:
-            mentions = scanner.scan(passage.title, OWN)
-            for mention in mentions:
-                mention.in_heading = True
-            # An attached rule or contract has articles of its own, and a bare number there is one of those.
-            inner = set(_HEADING.findall(text))
-            cited = scanner.scan(text, OWN, local)
-            mentions += [
-                m
-                for m in cited
-                if not ("제1조" in inner and m.law == OWN and m.unit in inner and text[m.start] == "제")
-            ]
+            mentions = _find_in_annex(text, passage.title, local, scanner)
         found.append(mentions)
     return found
 
@@ -97,7 +86,21 @@ def _blank(match: re.Match[str]) -> str:
     return "\n" * len(match[0])
 
 
+def _find_in_annex(text: str, title: str, local: str, scanner: Scanner) -> list[Mention]:
+    """Also for a form, or the text above an article."""
+    in_heading = scanner.scan(title, OWN)
+    for mention in in_heading:
+        mention.in_heading = True
+    cited = scanner.scan(text, OWN, local)
+    # An attached rule or contract has articles of its own, and a bare number there is one of those.
+    if "제1조" in (inner := set(_HEADING.findall(text))):
+        cited = [m for m in cited if not (m.law == OWN and m.unit in inner and text[m.start] == "제")]
+    return in_heading + cited
+
+
 def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner, laws: Laws) -> list[Mention]:
+    if "조" not in text and "별" not in text:
+        return []
     # `부칙(을법)` is an extract from the addendum of 을법, and speaks of that law's articles.
     amended_by = _AMENDED_BY.match(passage.path[0]) if passage.path else None
     bare = laws.titled(amended_by[1]) if amended_by else OWN

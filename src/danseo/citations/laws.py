@@ -9,7 +9,10 @@ from danseo.citations.mention import LOOSE, OWN, UNNAMED
 from danseo.structure.ids import prefix
 
 _OPENERS = {"」": "「", "』": "『", "｣": "｢"}
-_ENDINGS = tuple("법 법률 령 규칙 규정 조례 규약 정관 세칙 준칙 지침 고시 협약 협정 조약 직제".split())  # noqa: SIM905
+_ENDINGS = (
+    "법", "법률", "령", "규칙", "규정", "조례", "규약", "정관",
+    "세칙", "준칙", "지침", "고시", "협약", "협정", "조약", "직제",
+)  # fmt: skip
 _NOT_NAMES = ("방법", "법령", "명령", "개정규정", "수령", "연령", "요령")
 _NOT_NAME_WORDS = frozenset(
     {"위법", "불법", "적법", "편법", "기법", "공법", "용법", "수법", "해법", "문법", "입법"}
@@ -17,11 +20,14 @@ _NOT_NAME_WORDS = frozenset(
 _PARTICLES = tuple("은는을를와과")
 _DOUBTFUL = ("예방법", "소방법", "국방법")  # They end like 방법.
 _LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
-NAME_ENDS = _LAST_LETTERS | frozenset("」』｣)의상중\"”'’*_\t\xa0전구 ")
-"""The letters that can end what `Laws.before` or `is_former` reads: a quick test of whether to ask."""
+_SURE_ENDINGS = ("」", "법", "법률", "시행령", "시행규칙")
+_AFTER_NAME = "의상중\"”'’"  # `갑법상 제3조`
 _PADDING = " \t\xa0*_"
+NAME_ENDS = _LAST_LETTERS.union(_OPENERS, _AFTER_NAME, _PADDING, ")전구")
+"""The letters that can end what `Laws.before` or `is_former` reads: a quick test of whether to ask."""
 _MOST_SCOPES = 200  # Of one alias in one article.
 _SHORT = frozenset(f"{gap}{alias} " for gap in " \n(" for alias in "법영")
+_QUALIFIER_ENDS = "이은동본위당의전구"  # `이 법`, `같은 법`, `종전의 법`
 _REACH = 120  # How far back a name may start.
 
 SUBORDINATE = re.compile(r"시행(?:령|규칙|세칙)$")
@@ -65,11 +71,11 @@ class Laws:
         self._aliases = {"법": act} if act and act != own else {}
         self._declared: set[str] = set()
         self._scoped: dict[tuple[str, int], list[tuple[range, str]]] = {}  # By alias and text.
-        self._texts = list(
-            texts
-        )  # Known by identity: comparing equal texts would take their length each time.
+        # Held so that their ids stay theirs. Comparing equal texts would take their length each time.
+        self._texts = list(texts)
+        self._ends: dict[str, int] = {}  # Where each kind of scope was last found to end in this text.
         for text in self._texts:
-            self._ends: dict[str, int] = {}  # Where each kind of scope was last found to end.
+            self._ends.clear()
             for declared in _ALIAS.finditer(text):
                 self._declare(text, declared)
         if act != own and "법" in self._aliases:
@@ -113,7 +119,7 @@ class Laws:
         """The law named just before `at`, where its name starts, and whether a former version is meant."""
         # Nine in ten are ` 법 `, ` 영 ` or `」 `.
         near = text[at - 4 : at] if at > 3 else ("\n\n\n\n" + text[:at])[-4:]
-        if near[1:] in _SHORT and near[2] in self._aliases and near[0] not in "이은동본위당의전구":
+        if near[1:] in _SHORT and near[2] in self._aliases and near[0] not in _QUALIFIER_ENDS:
             return self._alias(near[2], text, at), at - 2, False
         offset = at - _REACH if at > _REACH else 0
         if near[2:] == "」 " and (start := text.rfind("「", offset, at)) >= 0:
@@ -134,9 +140,7 @@ class Laws:
             offset = max(at - _REACH, 0)
             head = text[offset:at].rstrip(_PADDING)
             last = head[-1:]
-        elif last in "의상중\"”'’" and head[:-1].rstrip(" ").endswith(
-            ("」", "법", "법률", "시행령", "시행규칙")
-        ):
+        elif last in _AFTER_NAME and head[:-1].rstrip(" ").endswith(_SURE_ENDINGS):
             head = head[:-1].rstrip(" ")
             last = head[-1]
 
@@ -260,9 +264,8 @@ def _is_name(word: str) -> bool:
 
 def _is_plain_name(text: str, named: re.Match[str]) -> bool:
     """Whether an unbracketed name stands for itself, unlike `동법` or `같은 법 시행령`."""
-    return not SUBORDINATE.match(named[2]) and not _RELATIVE.search(
-        text, max(named.end() - 10, 0), named.end()
-    )
+    end = named.end()
+    return not (SUBORDINATE.match(named[2]) or _RELATIVE.search(text, max(end - 10, 0), end))
 
 
 def _is_closed(between: str) -> bool:

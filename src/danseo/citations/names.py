@@ -13,25 +13,10 @@ from danseo.model import Document
 from danseo.structure.ids import prefix
 
 # These end a title and are none on their own.
-_GENERIC = frozenset(
-    {
-        "법",
-        "법률",
-        "규칙",
-        "규정",
-        "조례",
-        "특별법",
-        "특례법",
-        "기본법",
-        "특별조치법",
-        "관한",
-        "대한",
-        "위한",
-        "등에",
-        "등의",
-        "및",
-    }
-)
+_GENERIC = frozenset([
+    "법", "법률", "규칙", "규정", "조례", "특별법", "특례법", "기본법", "특별조치법",
+    "관한", "대한", "위한", "등에", "등의", "및",
+])  # fmt: skip
 
 
 @cache
@@ -68,9 +53,8 @@ class Names:
         words = law[1:].split()
         for first in range(len(words)):
             name = " ".join(words[first:])
-            if (found := self._called(prefix(name))) and (
-                first == 0 or words[first - 1] not in ("관한", "위한")
-            ):
+            is_tail = first > 0 and words[first - 1] in ("관한", "위한")
+            if not is_tail and (found := self._called(prefix(name))):
                 return found, name
         if words[-1] in ("법", "영"):
             return [], words[-1]  # An alias that was never declared.
@@ -86,9 +70,9 @@ class Names:
         if name.startswith(ROOT):
             return [self._notes[name[1:]]] if name[1:] in self._notes else []
         wanted = note_name(name)
-        called = self._note_names.get(posixpath.basename(wanted), []) + self._note_names.get(wanted, []) * (
-            "/" in wanted
-        )
+        called = self._note_names.get(posixpath.basename(wanted), [])
+        if "/" in wanted:
+            called = called + self._note_names.get(wanted, [])
         by_path = [note for note in called if f"/{note_name(note.id)}".endswith(f"/{wanted}")]
         folder = posixpath.dirname(home.id) if home else None
         beside = [note for note in by_path if posixpath.dirname(note.id) == folder]
