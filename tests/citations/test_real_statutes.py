@@ -1,7 +1,5 @@
 """The safety rule and its family, as law.go.kr publishes them."""
 
-from collections import Counter
-
 import msgspec
 import pytest
 
@@ -30,38 +28,6 @@ def test_other_laws_articles_are_not_the_rules_own(rule, edges):
     found = {(edge.target, edge.status) for edge in edges(rule) if edge.source == f"{RULE}:제619조의2"}
     own = {(f"{RULE}:제{number}조", "resolved") for number in (629, 638, 641)}
     assert found == own | {("전파법:제2조", "external"), ("개인정보보호법:제2조", "external")}
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "differing"),
-    [
-        ("safety/rule-454/*.md", "safety/rule-454/*.pdf", set()),
-        ("safety/rule-450/*.md", "safety/rule-450/*.json", set()),
-        # The prints of rule 450 show these two articles as a later rule amended them.
-        ("safety/rule-450/*.md", "safety/rule-450/*.pdf", {"제619조의2", "제641조"}),
-        ("safety/rule-450/*.pdf", "safety/rule-450/*.doc", set()),
-        ("safety/rule-450/*.pdf", "safety/rule-450/*.txt", set()),
-        ("formats/근로*.hwp", "formats/근로*.hwpx", set()),
-        ("formats/전기*.json", "formats/전기*.xml", set()),
-        ("formats/전기*.json", "formats/전기*full.html", set()),
-        ("formats/전기*.json", "formats/전기*body.html", set()),
-    ],
-)
-def test_one_version_gives_the_same_edges_in_every_format(data, family, edges, one, other, differing):
-    first, second = (document(next(data.glob(pattern))) for pattern in (one, other))
-    shared = {p.id for p in first.passages} & {p.id for p in second.passages}  # Prints leave out addenda.
-
-    def facts(source):
-        # An annex is `resolved` only by a file that holds its text.
-        return Counter(
-            (e.source, e.target, e.kind, e.kind == "annex" or e.status, e.paragraph, e.item)
-            for e in edges(source, *family)
-            if e.source in shared
-        )
-
-    left, right = facts(first), facts(second)
-    assert len(left) > 200
-    assert {fact[0].partition(":")[2] for fact in (left - right) + (right - left)} == differing
 
 
 def test_a_history_note_that_lost_its_end_cites_nothing(statute, edges):

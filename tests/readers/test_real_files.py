@@ -1,8 +1,10 @@
 import re
+from collections import Counter
 from functools import cache
 
 import pytest
 
+from danseo.citations import MemoryCatalog, find, resolve
 from danseo.errors import UnreadableError
 from danseo.readers import read
 
@@ -11,6 +13,7 @@ NOTES = re.compile(r"<[^<>]*\d{4}[^<>]*>|^\[.*", re.M)
 PICTURED = {"제321조", "제430조", "제454조", "제500조", "제530조"}
 # Its print of rule 450 shows the text of 2026-03-02, which two later rules had amended.
 AMENDED = {"제116조", "제261조", "제562조", "제619조의2", "제623조", "제641조"}
+AMENDED_CITATIONS = {"제619조의2", "제641조"}
 
 
 @cache
@@ -34,23 +37,25 @@ def signs(text):
     return "".join(NOTES.sub("", text).replace("·", "ㆍ").split())
 
 
-@pytest.mark.parametrize(
-    ("one", "other", "differing"),
-    [
-        ("safety/rule-454/*.md", "safety/rule-454/*.pdf", PICTURED),
-        ("safety/rule-450/*.md", "safety/rule-450/*.json", set()),
-        ("safety/rule-450/*.md", "safety/rule-450/*.pdf", PICTURED | AMENDED),
-        ("safety/rule-450/*.pdf", "safety/rule-450/*.doc", set()),
-        ("safety/rule-450/*.pdf", "safety/rule-450/*.txt", set()),
-        ("formats/근로*.hwp", "formats/근로*.hwpx", set()),
-        ("formats/전기*.json", "formats/전기*.xml", set()),
-        ("formats/전기*.json", "formats/전기*full.html", set()),
-        ("formats/전기*.json", "formats/전기*body.html", set()),
-        ("formats/대한*.xml", "formats/대한*.pdf", set()),
-        ("formats/대한*.xml", "formats/대한*.txt", set()),
-        ("formats/굴착*.txt", "formats/굴착*.pdf", set()),
-    ],
-)
+PAIRS = [
+    ("safety/rule-454/*.md", "safety/rule-454/*.pdf", PICTURED),
+    ("safety/rule-450/*.md", "safety/rule-450/*.json", set()),
+    ("safety/rule-450/*.md", "safety/rule-450/*.pdf", PICTURED | AMENDED),
+    ("safety/rule-450/*.pdf", "safety/rule-450/*.doc", set()),
+    ("safety/rule-450/*.pdf", "safety/rule-450/*.txt", set()),
+    ("formats/근로*.hwp", "formats/근로*.hwpx", set()),
+    ("formats/전기*.json", "formats/전기*.xml", set()),
+    ("formats/전기*.json", "formats/전기*full.html", set()),
+    ("formats/전기*.json", "formats/전기*body.html", set()),
+]
+PAIRS_THAT_CITE_LITTLE = [
+    ("formats/대한*.xml", "formats/대한*.pdf", set()),
+    ("formats/대한*.xml", "formats/대한*.txt", set()),
+    ("formats/굴착*.txt", "formats/굴착*.pdf", set()),
+]
+
+
+@pytest.mark.parametrize(("one", "other", "differing"), PAIRS + PAIRS_THAT_CITE_LITTLE)
 def test_one_version_reads_the_same_in_every_format(data, one, other, differing):
     [first], [second] = documents(data, one), documents(data, other)
     assert (first.id, first.rank, first.version) == (second.id, second.rank, second.version)
@@ -61,6 +66,28 @@ def test_one_version_reads_the_same_in_every_format(data, one, other, differing)
         return p.title, p.repealed, signs(p.text), letters(" ".join(p.path))
 
     assert {local for local in left if gist(left[local]) != gist(right[local])} == differing
+
+
+@pytest.mark.parametrize(("one", "other", "differing"), PAIRS)
+def test_one_version_gives_the_same_edges_in_every_format(data, one, other, differing):
+    family = [documents(data, f"safety/family/{path.name}")[0] for path in data.glob("safety/family/*")]
+    shared = passages(data, one).keys() & passages(data, other).keys()  # Prints leave out addenda.
+
+    def facts(pattern):
+        [statute] = documents(data, pattern)
+        catalog = MemoryCatalog([statute, *family])
+        # An annex is `resolved` only by a file that holds its text.
+        return Counter(
+            (local, e.target, e.kind, e.kind == "annex" or e.status, e.paragraph, e.item)
+            for (local, passage), mentions in zip(passages(data, pattern).items(), find(statute), strict=True)
+            if local in shared
+            for mention in mentions
+            for e in resolve(mention, passage, catalog)
+        )
+
+    left, right = facts(one), facts(other)
+    assert len(left) > 200
+    assert {fact[0] for fact in (left - right) + (right - left)} == differing & AMENDED_CITATIONS
 
 
 def test_a_pdf_article_has_its_place_and_whole_words(data):

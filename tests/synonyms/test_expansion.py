@@ -44,6 +44,11 @@ def test_everyday_words_find_the_statute_s(index, query, name):
     assert found(index, query, expand=False) == found(opened(index.path.parent, lexicon=False), query) == []
 
 
+def test_an_empty_file_has_no_rules(tmp_path):
+    index = holding(tmp_path, {"a": "래칫"}, synonyms=(str(write(tmp_path / "mine.txt", "")),))
+    assert found(index, "래칫") == ["a"]
+
+
 @pytest.mark.parametrize(
     ("word", "targets"),
     [

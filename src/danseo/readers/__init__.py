@@ -17,7 +17,8 @@ from danseo.readers.decode import decode
 from danseo.structure.lines import Lines, split, tidy
 
 _MARKDOWN = (".md", ".markdown")
-_JSON = (".json", ".jsonl", ".ndjson")
+_JSON_LINES = (".jsonl", ".ndjson")
+_JSON = (".json", *_JSON_LINES)
 _DELIMITED = (".csv", ".tsv")
 _HTML = (".html", ".htm", ".xhtml")
 _BINARY = (".pdf", ".hwp", ".hwpx", ".hml", ".doc", ".docx", ".rtf")
@@ -131,7 +132,7 @@ def _read_json(text: str, name: str) -> Reading:
         try:
             return records.read_json_lines(StringIO(text, newline=None).read().encode(), name)
         except UnreadableError:
-            if name.lower().endswith("l"):
+            if name.lower().endswith(_JSON_LINES):
                 raise
             raise UnreadableError(f"its JSON is damaged or cut short: {error}") from None
     if law := find_law(value):

@@ -5,7 +5,7 @@ from lxml import etree
 from danseo.readers.flow import Flow
 from danseo.readers.limits import check_nesting
 from danseo.readers.markup import Element, Package, integer, local_name
-from danseo.readers.numbering import Counter, Level
+from danseo.readers.numbering import Level, NumberedList
 from danseo.structure.lines import Lines
 from danseo.structure.tables import Cell
 
@@ -72,16 +72,16 @@ class _Word:
         }
         numbering = package.part("word/numbering.xml")
         shared = {
-            _attribute(each, "abstractNumId"): Counter(_levels(each))
+            _attribute(each, "abstractNumId"): NumberedList(_levels(each))
             for each in numbering.iter("{*}abstractNum")
         }
         self._titled = False
-        self._lists: dict[str | None, Counter] = {}
+        self._lists: dict[str | None, NumberedList] = {}
         self._restarts: dict[str | None, list[Element]] = {}
         for instance in numbering.iter("{*}num"):
-            counter = shared.get(_value(instance, "abstractNumId"), Counter({}))
+            counter = shared.get(_value(instance, "abstractNumId"), NumberedList({}))
             own, number = _levels(instance), _attribute(instance, "numId")
-            self._lists[number] = Counter(counter.levels | own) if own else counter
+            self._lists[number] = NumberedList(counter.levels | own) if own else counter
             self._restarts[number] = instance.findall("{*}lvlOverride")
 
     def blocks(self, parent: Element, flow: Flow, depth: int) -> None:

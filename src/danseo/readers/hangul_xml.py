@@ -8,7 +8,7 @@ from danseo.errors import UnreadableError
 from danseo.readers.flow import Flow
 from danseo.readers.limits import check_nesting
 from danseo.readers.markup import Element, Package, integer, local_name
-from danseo.readers.numbering import Counter, Level
+from danseo.readers.numbering import Level, NumberedList
 from danseo.structure.lines import Lines
 from danseo.structure.tables import Cell
 
@@ -73,7 +73,9 @@ def _level(head: Element) -> Level:
 class _Hangul:
     def __init__(self, head: Element) -> None:
         self._lists = {
-            _get(each, "id", "Id"): Counter({integer(_get(h, "level", "Level")) - 1: _level(h) for h in each})
+            _get(each, "id", "Id"): NumberedList(
+                {integer(_get(h, "level", "Level")) - 1: _level(h) for h in each}
+            )
             for each in head.iter("{*}numbering", "NUMBERING")
         }
         self._shapes = {}

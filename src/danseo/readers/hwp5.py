@@ -11,7 +11,7 @@ from msgspec import Struct
 from danseo.errors import UnreadableError
 from danseo.readers import limits
 from danseo.readers.flow import Flow
-from danseo.readers.numbering import HANGUL_STYLES, Counter, Level
+from danseo.readers.numbering import HANGUL_STYLES, Level, NumberedList
 from danseo.structure.lines import Lines
 from danseo.structure.tables import Cell
 
@@ -26,6 +26,8 @@ _SECTION = re.compile(r"(?:Body|View)Text/Section(\d{1,6})")
 _CONTROLS = re.compile("([\x01-\x09\x0b\x0c\x0e-\x17]).{3,6}\\1|([\x00-\x1f])", re.S)
 _SIGNS = {"\t": " ", "\n": "\n", "\x18": "-", "\x1e": " ", "\x1f": " "}
 _AUTOMATIC_NUMBER = "\x12"
+_DAMAGED = "its HWP records are damaged or cut short"
+_ENCRYPTED = "it is encrypted; save a copy without the password"
 
 
 class _Record(Struct):
@@ -57,26 +59,27 @@ def from_streams(information: bytes, sections: list[bytes]) -> Lines:
         for section in sections:
             hangul.blocks(_records(section), flow)
     except struct.error:
-        raise UnreadableError("its HWP records are damaged or cut short") from None
+        raise UnreadableError(_DAMAGED) from None
     return flow.lines()
 
 
 def unpacked_streams(container: olefile.OleFileIO) -> list[bytes]:
     """DocInfo, then each section of the body."""
     if container.exists("EncryptedPackage"):
-        raise UnreadableError("it is encrypted; save a copy without the password")
+        raise UnreadableError(_ENCRYPTED)
     if not container.exists("FileHeader"):
         raise UnreadableError("it is a binary Office file, which is not read; save it as DOCX, RTF or PDF")
     (flags,) = struct.unpack_from("<I", container.openstream("FileHeader").read(), 36)
     if flags & (_PASSWORD | _DRM):
-        raise UnreadableError("it is encrypted; save a copy without the password")
+        raise UnreadableError(_ENCRYPTED)
     if flags & _DISTRIBUTION:
         raise UnreadableError("it is encrypted for distribution (배포용 문서); use an ordinary copy or a PDF")
     # While changes are tracked, the text is in ViewText, and BodyText is only a stand-in.
     body = "ViewText" if flags & _TRACKS_CHANGES and container.exists("ViewText") else "BodyText"
     paths = (_SECTION.fullmatch("/".join(path)) for path in container.listdir() if path[0] == body)
+    sections = [path for _, path in sorted((int(found[1]), found[0]) for found in paths if found)]
     streams, size = [], 0
-    for path in ["DocInfo", *(name for _, name in sorted((int(p[1]), p[0]) for p in paths if p))]:
+    for path in ["DocInfo", *sections]:
         stream = container.openstream(path).read()
         whole = True
         if flags & _COMPRESSED:
@@ -86,7 +89,7 @@ def unpacked_streams(container: olefile.OleFileIO) -> list[bytes]:
         size += len(stream)
         limits.check_unpacked(size)
         if not whole:
-            raise UnreadableError("its HWP records are damaged or cut short")
+            raise UnreadableError(_DAMAGED)
         streams.append(stream)
     return streams
 
@@ -127,7 +130,7 @@ def _without_deletions(text: bytes, paragraph: _Record) -> bytes:
     return b"".join([*kept, text[at:]])
 
 
-def _numbering(data: bytes) -> Counter:
+def _numbering(data: bytes) -> NumberedList:
     """Seven levels, each 12 bytes and a template; then a start for the list and, from 5.0.2.5, for each."""
     levels, at = {}, 0
     for depth in range(7):
@@ -141,7 +144,7 @@ def _numbering(data: bytes) -> Counter:
     )
     for depth, start in enumerate(starts):
         levels[depth].start = start or 1
-    return Counter(levels)
+    return NumberedList(levels)
 
 
 class _Hangul:
@@ -177,11 +180,8 @@ class _Hangul:
         pending = iter(numbers)
 
         def shown(control: re.Match[str]) -> str:
-            return (
-                next(pending, "")
-                if control[1] == _AUTOMATIC_NUMBER
-                else _SIGNS.get(control[1] or control[2], "")
-            )
+            code = control[1] or control[2]
+            return next(pending, "") if control[1] == _AUTOMATIC_NUMBER else _SIGNS.get(code, "")
 
         stored = b"".join(child.data for child in paragraph.children if child.tag == _TEXT)
         kept = _without_deletions(stored, paragraph)

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from danseo.errors import InputError, UnreadableError
 from danseo.model import Document, Fields
 from danseo.readers.front_matter import Value, read_front_matter, strings
@@ -30,14 +32,14 @@ def read_markdown(text: str, name: str) -> list[Document]:
     source[:start] = [""] * start
     tags: list[str] = []
     if _text(matter, "제목") and _text(matter, "법령구분", "법령ID"):
-        documents = [official(_described(matter), _without_markup(source), name)]
+        documents = [official(_described(matter), _official_lines(source), name)]
         matter = {key: value for key, value in matter.items() if key not in _OFFICIAL_KEYS}
     else:
         from danseo.readers.commonmark import analyse
 
         layout = analyse(source)
         title, tags = _text(matter, "title", "제목"), layout.tags
-        plain = _without_markup(source, layout.lines, layout.titles)
+        plain = _plain_lines(layout.lines, layout.titles)
         documents = statutes(plain, name, title) or [
             note(layout.lines, name, title, layout.titles, layout.anchors)
         ]
@@ -76,19 +78,21 @@ def _fields(matter: Matter, inline_tags: list[str]) -> Fields:
     return fields
 
 
-def _without_markup(
-    source: list[str], parsed: Lines | None = None, titles: dict[int, str] | None = None
-) -> Lines:
-    """A statute's lines as other formats give them. Official Markdown is regular enough to need no parser."""
-    texts = [line and line.strip().replace("**", "").replace("\\.", ".") for line in source]
+def _unmarked(source: list[str]) -> list[str]:
+    return [line and line.strip().replace("**", "").replace("\\.", ".") for line in source]
+
+
+def _plain_lines(parsed: Lines, titles: dict[int, str]) -> Lines:
+    """A statute's lines as other formats give them."""
+    texts = [titles.get(at) or tidy(text) for at, text in enumerate(_unmarked(parsed.texts))]
+    texts = ["" if _TABLE_RULE.fullmatch(text) or not text.strip("=") else text for text in texts]
+    return replace(parsed, texts=texts)
+
+
+def _official_lines(source: list[str]) -> Lines:
+    """`_plain_lines` of official Markdown, which is regular enough to need no parser."""
+    texts = _unmarked(source)
     lines = Lines(texts, numbers=range(1, len(texts) + 1))
-    if parsed and titles is not None:
-        lines.texts = [titles.get(at) or tidy(text) for at, text in enumerate(texts)]
-        lines.texts = [
-            "" if _TABLE_RULE.fullmatch(text) or not text.strip("=") else text for text in lines.texts
-        ]
-        lines.headings, lines.code = parsed.headings, parsed.code
-        return lines
     for at in [at for at, line in enumerate(texts) if line and (line[0] == "#" or "img" in line)]:
         hashes, _, heading = texts[at].partition(" ")
         if hashes.strip("#"):

@@ -12,6 +12,7 @@ from danseo.readers.limits import check_unpacked
 
 Element: TypeAlias = etree._Element
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_DAMAGED = "its ZIP container is damaged or cut short"
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
@@ -46,7 +47,7 @@ class Package:
         try:
             self._archive = ZipFile(BytesIO(data))
         except _DAMAGE:
-            raise UnreadableError("its ZIP container is damaged or cut short") from None
+            raise UnreadableError(_DAMAGED) from None
         self.names = frozenset(self._archive.namelist())
         check_unpacked(
             sum(part.file_size for part in self._archive.infolist() if part.filename.endswith(".xml"))
@@ -65,5 +66,5 @@ class Package:
             with self._archive.open(entry) as stream:
                 data = stream.read(entry.file_size)  # never more than the size that was checked
         except _DAMAGE:
-            raise UnreadableError("its ZIP container is damaged or cut short") from None
+            raise UnreadableError(_DAMAGED) from None
         return parse_xml(data)

@@ -33,9 +33,7 @@ class Level(Struct):
     """Whether it starts again after a paragraph of a higher level."""
 
 
-class Counter:
-    """One numbered list."""
-
+class NumberedList:
     def __init__(self, levels: dict[int, Level]) -> None:
         self.levels = {depth: level for depth, level in levels.items() if depth < _LEVELS}
         self._counts: dict[int, int] = {}

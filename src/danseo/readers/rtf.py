@@ -23,7 +23,7 @@ _FONT = re.compile(rb"\\f(\d{1,6})[^;{}]{0,80}?\\fcharset(\d{1,3})")
 _CODE_PAGES = {b"128": "cp932", b"129": "cp949", b"134": "gbk", b"136": "cp950"}
 _LEFT_OUT = frozenset(
     b"fonttbl colortbl stylesheet info pict object fldinst header headerl headerr headerf "
-    b"footer footerl footerr footerf nonshppict nonesttables".split()
+    b"footer footerl footerr footerf nonshppict nonesttables sp".split()
 )
 _SIGNS = {
     b"tab": " ", b"line": "\n", b"nestcell": " | ", b"emdash": "—", b"endash": "–", b"bullet": "•",
@@ -107,7 +107,7 @@ class _Reader:
             self._end_paragraph()
         elif word in _SIGNS:
             self._write(_SIGNS[word])
-        elif word in _LEFT_OUT or word == b"sp":
+        elif word in _LEFT_OUT:
             group.left_out = True
         elif word == b"deleted":
             group.deleted = number != 0

@@ -41,14 +41,12 @@ def _rows(drawn: list[str], spacing: Spacing) -> Iterator[str]:
         inner = parts[not parts[0].strip() : len(parts) - (not parts[-1].strip())]
         cells = [_cell(part) for part in inner]
         ruled = bool(_LEVEL.search(line))
-        if (
-            not ruled
-            and columns
-            and (len(cells) != len(columns) or (at > unruled_from and _is_next_row(columns, cells)))
-        ):
+        reshaped = len(cells) != len(columns)
+        if columns and not ruled and (reshaped or (at > unruled_from and _is_next_row(columns, cells))):
             yield from _joined(columns, spacing)
             columns = []
-        columns += [[] for _ in range(len(cells) - len(columns)) if not ruled or any(c.text for c in cells)]
+        if not ruled or any(cell.text for cell in cells):
+            columns += [[] for _ in range(len(cells) - len(columns))]
         for column, cell in zip(columns, cells, strict=False):
             column.append(cell)
         if ruled:

@@ -1,12 +1,13 @@
 """Tells statutes from notes, and hands the lines to the statute parser or the section cutter."""
 
 from bisect import bisect_left
+from collections import Counter
 from itertools import islice, pairwise
 
 from danseo.model import Document, Passage
 from danseo.structure.contents import without_contents
 from danseo.structure.cover import describe, find_title, has_stamp, names_a_rule, title_from_name, title_of
-from danseo.structure.ids import Numbering, prefix
+from danseo.structure.ids import prefix
 from danseo.structure.lines import Lines
 from danseo.structure.marks import Mark, find_marks
 from danseo.structure.outline import follows, outline
@@ -33,7 +34,7 @@ def official(document: Document, lines: Lines, name: str) -> Document:
 
 
 def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
-    """The statutes in these lines. None if they only quote or discuss articles, or interleave two laws'."""
+    """The statutes in these lines. Empty if they only quote or discuss articles, or interleave two laws'."""
     marks = find_marks(lines)
     if not any(mark.kind in ("article", "annex") for mark in marks) and not _opens_with_stamp(lines):
         return []
@@ -41,7 +42,7 @@ def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
     places = [mark.index for mark in marks]
     documents: list[Document] = []
     outlines: list[list[Mark]] = []
-    numbering = Numbering()
+    seen: Counter[tuple[str, str | None]] = Counter()
     starts = rule_starts(marks, lines)
     for start, stop in pairwise([*starts, len(lines.texts)]):
         headings = outline(marks[bisect_left(places, start) : bisect_left(places, stop)], lines)
@@ -52,12 +53,12 @@ def statutes(lines: Lines, name: str, title: str = "") -> list[Document]:
         if documents:
             title = _later_title(lines, start, opening, documents[0].title)
         else:
-            title = _first_title(lines, headings, opening, title, in_book=len(starts) > 1) or title_from_name(
-                name
-            )
+            title = _first_title(lines, headings, opening, title, in_book=len(starts) > 1)
+            title = title or title_from_name(name)
         document, preamble = describe(title, lines.texts[start:opening])
-        if repeat := numbering.unique(f"{document.id} {document.version} ").rpartition(" ")[2]:
-            document.id += repeat
+        seen[document.id, document.version] += 1
+        if (count := seen[document.id, document.version]) > 1:
+            document.id += f"-{count}"
         _add_preamble(document, lines, [start + at for at in preamble], name)
         fill(document, lines, headings, stop, name)
         documents.append(document)

@@ -143,9 +143,8 @@ def _blocks(lines: Lines, start: int, stop: int) -> Iterator[tuple[int, str, str
 
 def _slabs(texts: list[str], indexes: list[int]) -> Iterator[tuple[int, str]]:
     """A table or code block, cut only when it is huge. A table's header row heads each cut."""
-    header = (
-        [texts[indexes[0]]] if texts[indexes[0]].startswith("|") and len(texts[indexes[0]]) < LONG else []
-    )
+    top = texts[indexes[0]]
+    header = [top] if top.startswith("|") and len(top) < LONG else []
     first, size = indexes[0], 0
     for at in indexes:
         size += len(texts[at]) + 1

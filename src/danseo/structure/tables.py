@@ -73,6 +73,5 @@ def _aligned(table: Table) -> Iterator[list[str]]:
 
 
 def _repeated(cell: Cell) -> str:
-    return (
-        " ".join(cell.lines) if len(cell.lines) < 9 and sum(map(len, cell.lines)) <= _LONGEST_REPEAT else ""
-    )
+    short = len(cell.lines) < 9 and sum(map(len, cell.lines)) <= _LONGEST_REPEAT
+    return " ".join(cell.lines) if short else ""

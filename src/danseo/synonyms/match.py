@@ -13,7 +13,8 @@ from danseo.text.words import WORD, normalise
 _PARTICLE = re.compile(
     r"(?<=..)(?:이?(?:랑|나|라도|란|면|야|요|라고)|인[데가지]요?|[은는이가을를의도만와과]|(?:으?로|에[서게]?|한테)[는도]?|까지|부터)$"
 )
-_LIGHT_VERB = tuple("하한할함합해했되된될됨됩돼됐")
+_LIGHT_VERBS = dict.fromkeys("하한할함합해했", "하다") | dict.fromkeys("되된될됨됩돼됐", "되다")
+"""By their first syllable."""
 _MOST_SKIPPED = 4
 
 
@@ -48,8 +49,8 @@ def _readings(raw: str) -> tuple[str, dict[int, list[_Step]]]:
             here = [_Step(surface, end, at == 0 or bool(part.head))]
             if part.term and not part.head:
                 here.append(_Step(part.term + "다", end, True))
-            elif not part.head and surface.startswith(_LIGHT_VERB):
-                here.append(_Step("하다" if surface[0] in _LIGHT_VERB[:7] else "되다", end, False))
+            elif not part.head and surface[0] in _LIGHT_VERBS:
+                here.append(_Step(_LIGHT_VERBS[surface[0]], end, False))
         steps[at] = here if part.term else [*here, _Step("", end, False)]
         at = end
     # The analysis may cut across the end of a word that it does not know.
@@ -58,18 +59,22 @@ def _readings(raw: str) -> tuple[str, dict[int, list[_Step]]]:
     return word, steps
 
 
+def _is_skippable(steps: list[_Step]) -> bool:
+    return not steps[-1].key
+
+
 class Lattice:
     """Every reading of a query. Places count in its words' normal forms, end to end."""
 
     def __init__(self, query: str) -> None:
         self._words: list[tuple[int, str]] = []
-        self._steps: dict[int, list[tuple[str, int, bool]]] = {}
+        self._steps: dict[int, list[_Step]] = {}
         base = 0
         for raw in WORD.findall(query):
             word, steps = _readings(raw)
             self._words.append((base, word))
             for at, here in steps.items():
-                self._steps[base + at] = [(key, base + end, opens) for key, end, opens in here]
+                self._steps[base + at] = [_Step(key, base + end, opens) for key, end, opens in here]
             base += len(word)
         self._starts = {start for start, _ in self._words}
 
@@ -84,7 +89,8 @@ class Lattice:
                     found.append(Match(start, end, key))
                 for more, further, _ in self._steps.get(end, ()):
                     if not more:
-                        paths += [(key, further, skipped + 1)] * (skipped < _MOST_SKIPPED)
+                        if skipped < _MOST_SKIPPED:
+                            paths.append((key, further, skipped + 1))
                     elif skipped and len(key + more) == 2 and key + more in thesaurus.entries:
                         continue  # `주겠다는 말` is not 주말
                     elif thesaurus.continues(key + more):
@@ -95,27 +101,30 @@ class Lattice:
         """Every stretch as it is written, for forms that are too many to hold in a `Thesaurus`."""
         found = []
         for start, steps in self._steps.items():
-            if not (steps[0][0] and steps[0][2]):
+            if not (steps[0].key and steps[0].opens):
                 continue
             found += [Match(start, end, key) for key, end, opens in steps[1:] if opens]
             key, end, particles = "", start, 0
-            while (more := self._steps.get(end)) and len(key := key + more[0][0]) <= longest:
-                end = more[0][1]
-                if more[-1][0] or (more[0][0] and more[0][2]):  # a name may end with a suffix, as 토큰화 does
+            while (more := self._steps.get(end)) and len(key := key + more[0].key) <= longest:
+                written, end = more[0], more[0].end
+                # A name may end with a suffix, as 토큰화 does, and has one particle at most.
+                if not _is_skippable(more) or (written.key and written.opens):
                     found.append(Match(start, end, key))
-                elif not more[0][0].isascii() and (particles := particles + 1) > 1:  # a name has one at most
+                elif not written.key.isascii() and (particles := particles + 1) > 1:
                     break
         return found
 
     def is_all(self, match: Match) -> bool:
         """Whether the rest of the query is only particles, endings and stop words."""
-        return not any(steps[-1][0] for at, steps in self._steps.items() if not match.start <= at < match.end)
+        return all(
+            _is_skippable(steps) for at, steps in self._steps.items() if not match.start <= at < match.end
+        )
 
     def _stands_alone(self, start: int, end: int, key: str) -> bool:
         """One syllable of a longer noun means nothing."""
         if len(key) > 1:
             return True
-        ends = end in self._starts or end not in self._steps or not self._steps[end][-1][0]
+        ends = end in self._starts or end not in self._steps or _is_skippable(self._steps[end])
         return start in self._starts and ends
 
     def text(self, start: int, end: int) -> str:

@@ -104,7 +104,8 @@ def _glossed(before: str, hanja: str | None, english: str | None, korean: str | 
         word = before[-len(hanja) :]
         return word if len(word) == len(hanja) and all("가" <= sign <= "힣" for sign in word) else ""
     if english and "가" <= before[-1:] <= "힣":
-        return " ".join(_noun_phrase(before).split()[-len(english.split()) - english.isupper() * 3 :])
+        words = len(english.split()) + (3 if english.isupper() else 0)  # an acronym stands for several
+        return " ".join(_noun_phrase(before).split()[-words:])
     if korean and before[-1:].isascii() and before[-1:].isalpha():
         return word if (word := _noun_phrase(before).split()[-1]).isascii() and len(word) > 2 else ""
     return ""
