@@ -1,14 +1,18 @@
 import json
 import random
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
 from models.scripted import answering, vector
 
+import danseo
 from danseo import InputError, ModelError, Passage, StoreError
 from danseo.inference import nearest
 from danseo.inference.pieces import pieces
+from danseo.inference.vectors import VectorFile
 
 
 def ids(index, query, **options):
@@ -192,6 +196,54 @@ def test_damage_is_mended_or_named(index, opened, endpoint):
     (index.path / "vectors.sqlite").write_bytes(b"x" * 5000)
     with pytest.raises(StoreError, match="Delete it"):
         opened().rank("oxygen", method="dense")
+
+
+def again(ranking):
+    """A vector that is made again, in another batch, differs in its last digits."""
+    return [(name, pytest.approx(score, abs=1e-3)) for name, score in ranking]
+
+
+def rewrite_vectors(index, change):
+    index.close()
+    shutil.rmtree(index.path / "cache")
+    with closing(sqlite3.connect(index.path / "vectors.sqlite")) as connection, connection:
+        connection.create_function("change", 1, change)
+        connection.execute("UPDATE vectors SET pieces = change(pieces) WHERE rowid = 1")
+
+
+def test_a_damaged_vector_is_named_and_embedded_again(index, opened, endpoint):
+    index.embed()
+    before = index.rank("oxygen", 100, method="dense")
+    rewrite_vectors(index, lambda pieces: pieces[:5] + bytes([pieces[5] ^ 1]) + pieces[6:])
+    assert "Run `danseo embed`" in VectorFile(index.path).faults()[0]
+    with pytest.raises(StoreError, match="Run `danseo embed`"):
+        opened().rank("oxygen", method="dense")
+    assert opened().embed().added == 1
+    assert VectorFile(index.path).faults() == []
+    assert opened().rank("oxygen", 100, method="dense") == again(before)
+
+
+def test_vectors_without_a_checksum_are_still_read(index, opened, endpoint):
+    index.embed()
+    before = index.rank("oxygen", 100, method="dense")
+    rewrite_vectors(index, lambda pieces: pieces[:-4])
+    assert opened().rank("oxygen", 100, method="dense") == before
+
+
+def test_no_damage_to_the_vectors_gives_a_wrong_answer(index, opened, endpoint):
+    index.embed()
+    before, path = index.rank("oxygen", 100, method="dense"), index.path / "vectors.sqlite"
+    whole, chance, refused = path.read_bytes(), random.Random(0), 0
+    for at in chance.sample([at for at, byte in enumerate(whole) if byte], 30):
+        changed = whole[:at] + bytes([whole[at] ^ 1 << chance.randrange(8)]) + whole[at + 1 :]
+        path.write_bytes(changed if at % 8 else whole[:at])
+        shutil.rmtree(index.path / "cache", ignore_errors=True)
+        try:
+            with opened() as fresh:
+                assert fresh.rank("oxygen", 100, method="dense") == again(before)
+        except danseo.DanseoError:
+            refused += 1
+    assert refused
 
 
 @pytest.mark.parametrize("method", ["dense", "bm25"])

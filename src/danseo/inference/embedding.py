@@ -109,6 +109,7 @@ def embed(everything: View, name: str | None, replace: bool, progress: bool) -> 
     if not (name or embedders.named(settings) or VectorFile(everything.folder).maker()):
         name = embedders.first_choice(settings)
     embedding = Embedding(everything, name, replace)
+    embedding.file.drop_damaged()
     removed = embedding.file.prune(everything)
     report = embedding.complete(everything, np.flatnonzero(layout.stored & layout.leading), progress)
     report.removed = removed

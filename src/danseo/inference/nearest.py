@@ -5,6 +5,7 @@ answers depend on the order of writing and on hidden neighbours, and lose hits u
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -24,8 +25,13 @@ _SPARE = 64
 """Passages beyond twice k that are scored again."""
 
 
+@cache
 def _layout(dimensions: int) -> np.dtype[np.void]:
     return np.dtype([("scale", "<f4"), ("coarse", "i1", (dimensions,)), ("fine", "i1", (dimensions,))])
+
+
+def piece_bytes(dimensions: int) -> int:
+    return _layout(dimensions).itemsize
 
 
 def packed(vectors: Vectors) -> bytes:

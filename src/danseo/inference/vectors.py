@@ -1,22 +1,26 @@
 """The file of passages' vectors, beside the index. It outlasts commits, since embedding is slow."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
-from msgspec import Struct, msgpack, structs
-from xxhash import xxh3_128_digest
+from msgspec import DecodeError, Struct, msgpack, structs
+from xxhash import xxh3_128_digest, xxh32_digest
 
 from danseo.arrays import Ints
 from danseo.errors import StoreError
+from danseo.inference.nearest import piece_bytes
 from danseo.inference.pieces import heading
 from danseo.store.view import View
 
 NAME = "vectors.sqlite"
 _BATCH = 500
+_CHECKSUM = 4
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+"""The last is what our own statements get from a damaged schema."""
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS maker (only INTEGER PRIMARY KEY CHECK (only = 1), record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, pieces BLOB NOT NULL);
@@ -62,10 +66,12 @@ class VectorFile:
                 if write:
                     connection.executescript(f"PRAGMA secure_delete = ON; {_SCHEMA} BEGIN IMMEDIATE;")
                 yield connection
-        except (sqlite3.Error, OSError) as error:
-            is_damaged = type(error) is sqlite3.DatabaseError
-            advice = ". Delete it, and run `danseo embed`." * is_damaged
-            raise StoreError(f"cannot use {self.path}: {error}{advice}") from None
+        except (sqlite3.Error, OSError, DecodeError, UnicodeError, TypeError) as error:
+            # An error without SQLite's code is about a stored value.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if isinstance(error, OSError) or code not in _DAMAGE:
+                raise StoreError(f"cannot use {self.path}: {error}") from None
+            raise StoreError(f"{self.path} is damaged. Delete it, and run `danseo embed`.") from None
 
     def maker(self) -> Maker | None:
         if not self.path.is_file():
@@ -92,7 +98,8 @@ class VectorFile:
     def put(self, maker: Maker, vectors: Iterable[tuple[bytes, bytes]]) -> None:
         with self._transaction(write=True) as connection:
             self._require(connection, maker)
-            connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", vectors)
+            sealed = ((digest, pieces + xxh32_digest(digest + pieces)) for digest, pieces in vectors)
+            connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", sealed)
 
     def get(self, maker: Maker, wanted: Sequence[bytes]) -> Iterator[bytes]:
         """Each passage's pieces, or nothing if it has not been embedded."""
@@ -102,7 +109,20 @@ class VectorFile:
             with self._transaction() as connection:
                 found = dict(connection.execute(query, batch))
                 self._require(connection, maker)
-            yield from (found.get(digest, b"") for digest in batch)
+            for digest in batch:
+                if (pieces := _unsealed(maker, digest, found[digest]) if digest in found else b"") is None:
+                    raise StoreError(self._mendable())
+                yield pieces
+
+    def faults(self) -> list[str]:
+        """What is not as it was written."""
+        try:
+            return [self._mendable()] if self._damaged() else []
+        except StoreError as error:
+            return [str(error)]
+
+    def drop_damaged(self) -> None:
+        self._delete(self._damaged())
 
     def prune(self, everything: View) -> int:
         """Overwrite the vectors of text that is gone, which could be told from them. Returns their count."""
@@ -110,14 +130,39 @@ class VectorFile:
             return 0
         layout = everything.layout
         gone = self.known().difference(digests(everything, np.flatnonzero(layout.stored & layout.leading)))
-        if gone:
-            with self._transaction(write=True) as connection:
-                connection.executemany("DELETE FROM vectors WHERE digest = ?", zip(gone))
+        self._delete(gone)
         return len(gone)
+
+    def _delete(self, unwanted: Collection[bytes]) -> None:
+        if unwanted:
+            with self._transaction(write=True) as connection:
+                connection.executemany("DELETE FROM vectors WHERE digest = ?", zip(unwanted))
+
+    def _damaged(self) -> list[bytes]:
+        if not (maker := self.maker()):
+            return []
+        with self._transaction() as connection:
+            if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError
+            rows = connection.execute("SELECT digest, pieces FROM vectors")
+            return [digest for digest, stored in rows if _unsealed(maker, digest, stored) is None]
+
+    def _mendable(self) -> str:
+        return f"some vectors in {self.path} are damaged. Run `danseo embed`, which makes them again."
 
     def _require(self, connection: sqlite3.Connection, maker: Maker) -> None:
         if not (now := _maker(connection)) or now.probe != maker.probe:
             raise StoreError(f"another process has changed the model of {self.path}; try again")
+
+
+def _unsealed(maker: Maker, digest: bytes, stored: object) -> bytes | None:
+    """A passage's pieces, or None if they are damaged. Older files have no checksums."""
+    if not (isinstance(stored, bytes) and stored):
+        return None
+    if len(stored) % piece_bytes(len(maker.probe)) == 0:
+        return stored
+    pieces = stored[:-_CHECKSUM]
+    return pieces if xxh32_digest(digest + pieces) == stored[-_CHECKSUM:] else None
 
 
 def _maker(connection: sqlite3.Connection) -> Maker | None:
