@@ -62,21 +62,27 @@ def picture(view: View, typed: str, query: str = "") -> Picture:
 
 
 def _original(view: View, row: int, passage: Passage) -> bytes:
-    number = view.layout.printed.get(row) or view.layout.passages[row]
-    held = next(held for held in view.layout.documents if held.first <= number <= held.last)
+    pageless = NotFoundError(f"{passage.id} is not from a PDF, so it has no page to show")
     if not passage.source.page:
-        raise NotFoundError(f"{passage.id} is not from a PDF, so it has no page to show")
+        raise pageless
+    number = view.layout.printed.get(row) or view.layout.passages[row]
+    held = next(held for held in view.layout.home(row)[1].files if held.first <= number <= held.last)
     try:
         data = Places(view.folder).actual(held.path).read_bytes()
     except OSError as error:
         raise NotFoundError(f"{passage.source.file} cannot be read: {error.strerror}") from None
     # Whatever is in the file now may be meant for other readers.
-    state = view.ledger("files").get(held.path)
+    state = view.derived(_file_states).get(held.path)
     if not state or msgpack.decode(state, type=FileState).digest != xxh3_128_hexdigest(data):
         raise NotFoundError(f"{passage.source.file} is no longer what was indexed: index it again")
     if b"%PDF-" not in data[:1024]:
-        raise NotFoundError(f"{passage.id} is not from a PDF, so it has no page to show")
+        raise pageless
     return data
+
+
+def _file_states(view: View) -> dict[str, bytes]:
+    """The ledger is sealed as a whole, so one line of it cannot be read alone."""
+    return view.ledger("files")
 
 
 def _letters(text: str) -> str:

@@ -270,6 +270,14 @@ def test_evidence_says_when_it_grounds_nothing(index, question):
     assert found.markdown().startswith("Note: Nothing in the index matches")
 
 
+def test_evidence_that_grounds_nothing_is_brief(index):
+    question = "렌즈 김치찌개 양념 비율과 조리 순서"
+    found = index.evidence(question)
+    assert not found.grounded
+    assert [(each.id, each.role) for each in found.passages] == [("등대법:제3조", "hit")]
+    assert not found.omitted
+
+
 @pytest.mark.parametrize(
     ("text", "status", "suggestion"),
     [

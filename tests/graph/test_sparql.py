@@ -204,7 +204,7 @@ def test_each_group_has_its_own_graph_and_few_are_kept(index):
     assert sum(each.is_dir() for each in (index.path / "rdf").iterdir()) == triples.MOST_STORES
 
 
-@pytest.mark.parametrize("pattern", ["MANIFEST*", "*.sst", "CURRENT", "sizes"])
+@pytest.mark.parametrize("pattern", ["MANIFEST*", "*.sst", "CURRENT", "*.seal"])
 def test_a_damaged_store_is_built_again(index, pattern):
     index.sparql(COUNT)
     files = list(triples.location(index.view()).glob(pattern))

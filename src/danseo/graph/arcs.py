@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from danseo.citations.mention import EdgeKind, Status
-from danseo.search.references import all_edges
+from danseo import citations
+from danseo.citations import EdgeKind, Status
+from danseo.search import references
 from danseo.store import cache
 from danseo.store.view import View
 
@@ -28,7 +29,7 @@ _decode = msgpack.Decoder(tuple[list[str], list[int]]).decode
 
 
 def arcs(view: View) -> Iterator[Arc]:
-    """Each once, in the order of `all_edges`."""
+    """Each once, in the order of `references.all_edges`."""
     words, numbers = _decode(cache.remembered(view, "arcs", _packed))
     parts = map(words.__getitem__, numbers)
     return map(Arc._make, zip(*[parts] * len(Arc._fields), strict=True))
@@ -36,8 +37,27 @@ def arcs(view: View) -> Iterator[Arc]:
 
 def _packed(view: View) -> bytes:
     if view.size > _SLOW:
-        logging.getLogger("danseo").warning("Resolving every reference. This can take a minute, once.")
-    distinct = dict.fromkeys((edge.source, edge.target, edge.kind, edge.status) for edge in all_edges(view))
+        logging.getLogger("danseo").warning("Resolving every reference. On a large index this is slow, once.")
+    distinct = dict.fromkeys(_repeating(view))
     words: dict[str, int] = {}
     numbers = [words.setdefault(word, len(words)) for arc in distinct for word in arc]
     return msgpack.encode((list(words), numbers))
+
+
+def _repeating(view: View) -> Iterator[tuple[str, str, EdgeKind, Status]]:
+    """A document cites the same provisions again and again, so each is located once."""
+    known, previous = references.catalog(view), None
+    located: dict[object, list[citations.Target]] = {}
+    for passage, mentions in references.all_mentions(view):
+        if (home := known.home(passage)) is not previous:
+            previous, located = home, {}
+        for mention in mentions:
+            if mention.fills or mention.other is not None:  # these depend on the words around them
+                edges = citations.resolve(mention, passage, known)
+                yield from ((edge.source, edge.target, edge.kind, edge.status) for edge in edges)
+                continue
+            cited = mention.law, mention.unit, mention.last, mention.unsure, mention.kind == "links"
+            if cited not in located:
+                located[cited] = citations.locate(mention, passage, known)
+            for target in located[cited]:
+                yield passage.id, target.id, mention.kind, target.status

@@ -34,6 +34,10 @@ class Exhibit(Passage, kw_only=True):
         """The text is quoted, so that none of its lines can pass for a heading of ours."""
         return self.heading() + "> " + _BREAK.sub("\n> ", self.text) + "\n\n"
 
+    def overhead(self) -> int:
+        """The length of its Markdown without any text."""
+        return len(self.heading()) + len("> \n\n")
+
 
 class Omission(Struct):
     id: str
@@ -62,11 +66,16 @@ class Evidence(Struct):
         return (body + self._left_out(self.budget - len(body))).rstrip()
 
     def _left_out(self, room: int) -> str:
-        names = [f"{o.id}{'' if o.reason == 'budget' else f' ({o.reason})'}" for o in self.omitted]
+        """A line that names as many of the omitted as there is room for."""
+        names = [
+            each.id if each.reason == "budget" else f"{each.id} ({each.reason})" for each in self.omitted
+        ]
         line = ""
         for count in range(len(names) + 1 if names else 0):
-            rest = [f"{len(names) - count} {'more' if count else 'passages'}"] * (count < len(names))
-            if len(longer := f"Left out: {', '.join(names[:count] + rest)}.") > room:
+            listed = names[:count]
+            if rest := len(names) - count:
+                listed.append(f"{rest} more" if count else f"{rest} passages")
+            if len(longer := f"Left out: {', '.join(listed)}.") > room:
                 break
             line = longer
         return _BREAK.sub(" ", line)

@@ -55,15 +55,16 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
     if asking.for_penalty(request.query):
         hits = _on_the_offence(view, request, hits, results)
-    candidates = _gather(view, hits, request.query, wording)
-
     grounded = any(wording.cover(_all_of(known.read(row))) >= _GROUNDED for row in hits[:_FOLLOWED])
     grounded = grounded or not set(hits).isdisjoint(references.cited_rows(view, request.query))
+    # What a poor match refers to is of no use, and would fill the budget.
+    followed = hits[:_FOLLOWED] if grounded else []
+    candidates = _gather(view, hits, followed, request.query, wording)
     dated = filter(None, (version_note(view, row) for row in candidates))
     notes = list(dict.fromkeys([_UNGROUNDED] * (not grounded) + results.notes + list(dated)[:1]))
 
     room = budget - len(preface(notes)) - min(budget // 20, 300)  # the rest names what is left out
-    exhibits = _fit(view, candidates, wording, room)
+    exhibits = _fit(view, candidates, wording, room, brief=not grounded)
     if hits and not exhibits:
         notes.append("The budget is too small for any passage.")
     order = dict.fromkeys([*hits, *candidates])
@@ -72,7 +73,7 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
         for row, each in candidates.items()
         if row not in exhibits
     ]
-    omitted = _unreadable(view, [row for row in hits[:_FOLLOWED] if row in exhibits]) + omitted
+    omitted = _unreadable(view, [row for row in followed if row in exhibits]) + omitted
     passages = [exhibits[row] for row in order if row in exhibits]
     return Evidence(
         request.query, budget, grounded, passages, omitted, notes, results.generated, results.cost
@@ -98,7 +99,9 @@ def _all_of(passage: Passage) -> str:
     return "\n".join([passage.document, *passage.path, passage.title, passage.text])
 
 
-def _gather(view: View, hits: list[int], question: str, wording: Wording) -> dict[int, _Candidate]:
+def _gather(
+    view: View, hits: list[int], followed: list[int], question: str, wording: Wording
+) -> dict[int, _Candidate]:
     """Most useful first. Ranks count, not scores, whose scale depends on the method."""
     known, cover = references.catalog(view), cache(wording.cover)
     worths: dict[Role, float] = {**_WORTH, "penalty": _ASKED_FOR} if asking.for_penalty(question) else _WORTH
@@ -113,7 +116,7 @@ def _gather(view: View, hits: list[int], question: str, wording: Wording) -> dic
         shares = cover(f"{passage.title}\n{own}") + cover(support.about or hit.text)
         return _FLOOR + (1 - _FLOOR) * min(shares / (2 * cover(hit.text) or 1), 1)
 
-    for rank, row in enumerate(hits[:_FOLLOWED], 1):
+    for rank, row in enumerate(followed, 1):
         hit, taken, seen = known.read(row), Counter[Role](), {row}
         fits = [(fit(support, hit), support) for support in supports(view, row, question)]
         for share, support in sorted(fits, key=lambda pair: -pair[0]):
@@ -134,8 +137,10 @@ def _why(candidate: _Candidate) -> str:
     return "; ".join([first.why, *also])
 
 
-def _fit(view: View, candidates: dict[int, _Candidate], wording: Wording, room: int) -> dict[int, Exhibit]:
-    """First the lines that matter of as many passages as fit, then the rest of them while there is room."""
+def _fit(
+    view: View, candidates: dict[int, _Candidate], wording: Wording, room: int, brief: bool
+) -> dict[int, Exhibit]:
+    """First the lines that matter of as many passages as fit, then, unless `brief`, the rest of them."""
     share = max(room // _SHARES, _LEAST)
     chosen: dict[int, tuple[Exhibit, Excerpt]] = {}
     for place, (row, candidate) in enumerate(candidates.items()):
@@ -145,8 +150,8 @@ def _fit(view: View, candidates: dict[int, _Candidate], wording: Wording, room: 
         )
         if room < len(exhibit.heading()) + min(len(passage.text), _LEAST // 4):
             continue
-        excerpt, most = Excerpt(passage.text, wording.cover), room - len(exhibit.heading()) - len("> \n\n")
-        wanted = share * (1 if place else 3) if place < _AMPLE else _LEAST
+        excerpt, most = Excerpt(passage.text, wording.cover), room - exhibit.overhead()
+        wanted = _LEAST if brief or place >= _AMPLE else share * (1 if place else 3)
         if len(passage.text) <= wanted and len(exhibit.markdown()) <= room:
             excerpt.restore()
         else:
@@ -158,9 +163,9 @@ def _fit(view: View, candidates: dict[int, _Candidate], wording: Wording, room: 
             chosen[row] = exhibit, excerpt
             room -= size
     for row, (exhibit, excerpt) in chosen.items():
-        if exhibit.cut and not candidates[row].reasons[0].focus:
+        if exhibit.cut and not (brief or candidates[row].reasons[0].focus):
             room += len(exhibit.markdown())
-            most = room - len(exhibit.heading()) - len("> \n\n")
+            most = room - exhibit.overhead()
             excerpt.grow(most, most)
             room -= _fill(exhibit, excerpt)
     return {row: exhibit for row, (exhibit, _) in chosen.items()}

@@ -56,12 +56,12 @@ def show(view: View, typed: str) -> Shown:
         part = citations.part_span(passage.text, mention.paragraph, mention.item)
         if not part:
             notes.append(f"{passage.id} has no {part_name(mention)}.")
-    cited_by = list(islice(references.each_incoming(view, row), _MOST_CITERS + 1))
+    cited_by = list(islice(references.incoming(view, row), _MOST_CITERS + 1))
     if cited_by[_MOST_CITERS:]:
         notes.append(f"Only the first {_MOST_CITERS:,} references to it are listed.")
     return Shown(
         **structs.asdict(passage),
-        cites=references.outgoing(view, row),
+        cites=list(references.outgoing(view, row)),
         cited_by=cited_by[:_MOST_CITERS],
         part=part,
         notes=list(filter(None, notes)),

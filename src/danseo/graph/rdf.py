@@ -1,6 +1,7 @@
 """A view's documents, passages and references as Turtle."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import TypeAlias
@@ -24,19 +25,19 @@ _ELI = {"delegates": "eli:basis_for", "amends": "eli:amends", "links": None}
 
 
 def turtle(view: View) -> Iterator[str]:
-    """Whole lines, each with its line break. They are the same however the index was built."""
+    """Whole statements, each with its line break. They are the same however the index was built."""
     yield from (f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
     legal: set[str] = set()
     previous = None
     for document, passage in _contents(view):
         if document.id and document.id != previous:
-            yield from _statement(_node(DOCUMENT, document.id), _of_document(document))
+            yield _statement(_node(DOCUMENT, document.id), _of_document(document))
         previous = document.id
-        yield from _statement(_node(PASSAGE, passage.id), _of_passage(passage, document))
+        yield _statement(_node(PASSAGE, passage.id), _of_passage(passage, document))
         if document.kind == "statute":
             legal.add(passage.id)
     for source, leaving in groupby(arcs(view), attrgetter("source")):
-        yield from _statement(_node(PASSAGE, source), _of_arcs(leaving, legal))
+        yield _statement(_node(PASSAGE, source), _of_arcs(leaving, legal))
 
 
 def _contents(view: View) -> Iterator[tuple[Document, Passage]]:
@@ -82,17 +83,17 @@ def _of_arcs(leaving: Iterable[Arc], legal: set[str]) -> Iterator[_Property]:
             yield term, node
 
 
-def _statement(subject: str, properties: Iterable[_Property]) -> Iterator[str]:
-    *lines, last = dict.fromkeys(f"    {predicate} {value}" for predicate, value in properties if value)
-    yield f"{subject}\n"
-    yield from (f"{line} ;\n" for line in lines)
-    yield f"{last} .\n"
+def _statement(subject: str, properties: Iterable[_Property]) -> str:
+    lines = dict.fromkeys([f"    {predicate} {value}" for predicate, value in properties if value])
+    return f"{subject}\n" + " ;\n".join(lines) + " .\n"
 
 
+@lru_cache(1 << 14)
 def _node(namespace: str, name: str) -> str:
     return f"<{iri(namespace, name)}>"
 
 
+@lru_cache(1 << 10)
 def _text(text: str | None) -> str | None:
     """A JSON string is a Turtle string, so long as it spells no character as a surrogate pair."""
     return msgspec.json.encode(text).decode() if text else None

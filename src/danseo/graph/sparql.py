@@ -89,7 +89,7 @@ def _evaluate(text: str, store: Path | None, seconds: int) -> _Reply:
         raise InputError(
             f"the query was stopped at the limit of {seconds} s (limits.sparql_seconds)"
         ) from None
-    if done.returncode and store and not triples.is_intact(store):
+    if done.returncode and store and not triples.is_whole(store, tables=True):
         return _Reply(fault="store", cause="it is damaged")
     if done.returncode:
         raise InputError(f"the query is nested too deeply or needs over {MOST_MEMORY >> 30} GB of memory")

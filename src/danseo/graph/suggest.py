@@ -79,11 +79,6 @@ class Suggester:
             articles |= self._articles(law)
         return articles.get(plain(title)) or articles.get(self._closest(plain(title), articles))
 
-    def _closest(self, name: str, names: Iterable[str]) -> str:
-        self._guesses += 1
-        close = get_close_matches(name, names, 1, _CLOSE) if self._guesses <= _MOST_GUESSES else []
-        return close[0] if close else ""
-
     def by_number(self, document: Document, local: str) -> str | None:
         """The article without its branch number, or the same one in the law's Act, decree or rule."""
         places = [(document, _BRANCH.sub("", local)), *((law, local) for law in self._family(document))]
@@ -94,6 +89,11 @@ class Suggester:
         """Where a repealed article says that it has gone."""
         said = _MOVED.search(self._catalog.passage(document, local).text)
         return f"{document.id}:{said[1]}" if said and said[1] in self._catalog.outline(document) else None
+
+    def _closest(self, name: str, names: Iterable[str]) -> str:
+        self._guesses += 1
+        close = get_close_matches(name, names, 1, _CLOSE) if self._guesses <= _MOST_GUESSES else []
+        return close[0] if close else ""
 
     def _family(self, document: Document) -> list[Document]:
         act = SUBORDINATE.sub("", prefix(document.title))

@@ -55,12 +55,10 @@ class Support(NamedTuple):
 def supports(view: View, row: int, question: str) -> Iterator[Support]:
     for definition in _definitions(view, row, question):
         yield definition
-        terms = "\n".join(
-            references.catalog(view).read(definition.row).text[a:b] for a, b in definition.focus
-        )
-        yield from (
-            each for each in _cited(view, definition.row, ("annex",)) if each.about and each.about in terms
-        )
+        text = references.catalog(view).read(definition.row).text
+        terms = "\n".join(text[start:end] for start, end in definition.focus)
+        annexes = _cited(view, definition.row, ("annex",))
+        yield from (each for each in annexes if each.about and each.about in terms)
     direct = [*_cited(view, row), *_citing(view, row)]
     yield from direct
     # A decree mostly leaves its tables to an annex, and its penalties to the Act.
@@ -77,29 +75,28 @@ def _definitions(view: View, row: int, question: str) -> Iterator[Support]:
     for term in view.derived(Definitions).used(row, f"{question}\n{passage.title}\n{passage.text}"):
         by_article[term.row].append(term)
     for article, terms in by_article.items():
-        why = (
-            f"defines {', '.join(term.name for term in terms[:3])}{', …' * bool(terms[3:])} for {passage.id}"
+        names = ", ".join(term.name for term in terms[:3]) + (", …" if len(terms) > 3 else "")
+        yield Support(
+            article, "definition", f"defines {names} for {passage.id}", tuple(t.span for t in terms)
         )
-        yield Support(article, "definition", why, tuple(term.span for term in terms))
 
 
 def _cited(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_OUT)) -> Iterator[Support]:
     known = references.catalog(view)
     for edge in references.outgoing(view, row, kinds):
-        if edge.status == "resolved" and (target := known.row(edge.target)) not in (None, row):
-            assert target is not None
-            role, why = _OUT[edge.kind]
-            # A delegation's paragraph is one of the Act, not of the decree that it leads to.
-            focus = () if edge.kind == "delegates" else _part(view, target, edge)
-            yield Support(
-                target, role, why.format(edge.source), focus, _line(known.read(row).text, edge.span)
-            )
+        target = known.row(edge.target) if edge.status == "resolved" else None
+        if target is None or target == row:
+            continue
+        role, why = _OUT[edge.kind]
+        # A delegation's paragraph is one of the Act, not of the decree that it leads to.
+        focus = () if edge.kind == "delegates" else _part(view, target, edge)
+        yield Support(target, role, why.format(edge.source), focus, _line(known.read(row).text, edge.span))
 
 
 def _citing(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_IN)) -> Iterator[Support]:
     known = references.catalog(view)
     home, text = known.document(row), known.read(row).text
-    for edge in islice(references.each_incoming(view, row, kinds, view.main), _MOST_CITERS):
+    for edge in islice(references.incoming(view, row, kinds, view.main), _MOST_CITERS):
         source = known.row(edge.source)
         if edge.status != "resolved" or source is None or source == row:
             continue
@@ -144,7 +141,7 @@ def _enabling(view: View, row: int) -> list[int]:
     def fit(basis: int) -> float:
         act = known.read(basis)
         # What another decree or rule fills in by name is less likely to be left to this one.
-        taken = any(references.each_outgoing(view, basis, _DELEGATES))
+        taken = any(references.outgoing(view, basis, _DELEGATES))
         # Titles such as 안전조치 and 보건조치 match the parts that a rule is divided into.
         title = set(terms_of(act.title))
         alike = len(title & subject) / max(len(title), 1) + wording.cover(act.text) * (_TAKEN if taken else 1)

@@ -59,20 +59,21 @@ class Topics(Struct):
 def topics(view: View, query: str | None = None, k: int = 10, summarised: bool = False) -> Topics:
     """The k largest topics, or the k that best match a query."""
     require("graspologic_native", "graph")
-    request(query or "", {"k": k}, view.settings.limits)
+    request(query or "", {"k": k}, view.settings.limits)  # refuses a bad query or k before the slow part
     chat = Chat(view.settings, "summarise") if summarised else None
     found = view.derived(communities)
     total = len(found.starts) - 1
     chosen = _matching(view, found, query) if query else {number: [] for number in range(total)}
     shown = [_described(view, found, number, hits) for number, hits in list(chosen.items())[:k]]
+    if not shown:
+        why = "No topic matches the query." if total else "No passages are tied by a reference or a heading."
+        return Topics(query, total, [], [why])
+    if not chat:
+        return Topics(query, total, shown)
     cost = Cost()
     for topic in shown:
-        rows = found.members(topic.number - 1).tolist()
-        topic.summary = summarise(view, chat, rows, cost) if chat else None
-    if shown:
-        return Topics(query, total, shown, [], cost if chat else None)
-    why = "No topic matches the query." if total else "No passages are tied by a reference or a heading."
-    return Topics(query, total, [], [why])
+        topic.summary = summarise(view, chat, found.members(topic.number - 1).tolist(), cost)
+    return Topics(query, total, shown, cost=cost)
 
 
 def _matching(view: View, found: Communities, query: str) -> dict[int, list[int]]:
@@ -83,8 +84,8 @@ def _matching(view: View, found: Communities, query: str) -> dict[int, list[int]
     numbers[found.rows] = np.repeat(np.arange(len(found.starts) - 1), np.diff(found.starts))
     hits: dict[int, list[int]] = defaultdict(list)
     votes: dict[int, float] = defaultdict(float)
-    for place, (score, name, _) in enumerate(pipeline.rank(view, pipeline.prepare(view, asked))):
-        if (row := view.layout.find(name)) is not None and (number := int(numbers[row])) >= 0:
+    for place, (score, _, row) in enumerate(pipeline.rank(view, pipeline.prepare(view, asked))):
+        if (number := int(numbers[row])) >= 0:
             hits[number].append(row)
             votes[number] += score / (_DAMPING + place)
     ordered = sorted(votes, key=lambda number: -votes[number])

@@ -18,7 +18,9 @@ from danseo.store.view import View
 MOST_STORES = 4
 """Beyond this, the stores that were used longest ago are deleted."""
 _FORMAT = "store1"
-_SEAL, _SUM = "sizes", "checksum"
+_LISTS, _TABLES = "MANIFEST*", "*.sst"
+_SEALS = {_LISTS: "lists.seal", _TABLES: "tables.seal"}
+"""For each kind of file, where its checksum is kept."""
 
 
 def location(view: View) -> Path:
@@ -43,31 +45,22 @@ def stored(view: View) -> Iterator[Path]:
         yield path
 
 
-def is_whole(path: Path) -> bool:
-    """Oxigraph notices changed bytes, but takes a store whose manifest is cut short for an empty one."""
+def is_whole(path: Path, tables: bool = False) -> bool:
+    """Oxigraph takes a store whose manifest is cut short for an empty one, so that is always checked.
+
+    It checks the large `tables` itself as it reads them, but may crash instead of saying so.
+    """
+    kinds = [_LISTS, _TABLES] if tables else [_LISTS]
     try:
-        return (path / _SEAL).read_bytes() == _sizes(path)
+        return all((path / _SEALS[kind]).read_bytes() == _checksum(path, kind) for kind in kinds)
     except OSError:
         return False
 
 
-def _sizes(path: Path) -> bytes:
-    files = (each for each in sorted(path.iterdir()) if each.name.startswith("MANIFEST"))
-    return repr([(each.name, each.stat().st_size) for each in files]).encode()
-
-
-def is_intact(path: Path) -> bool:
-    """Reads the whole store, so it is for when Oxigraph has crashed."""
-    try:
-        return (path / _SUM).read_bytes() == _checksum(path)
-    except OSError:
-        return False
-
-
-def _checksum(path: Path) -> bytes:
+def _checksum(path: Path, kind: str) -> bytes:
     digest = xxh3_64()
-    for table in sorted(path.glob("*.sst")):
-        digest.update(table.read_bytes())
+    for file in sorted(path.glob(kind)):
+        digest.update(file.read_bytes())
     return digest.digest()
 
 
@@ -105,6 +98,6 @@ def _build(view: View, path: Path) -> None:
         store.bulk_load(path=source, lenient=True)
         store.flush()
         del store  # this is how a store is closed
-        (partial / _SUM).write_bytes(_checksum(partial))
-        (partial / _SEAL).write_bytes(_sizes(partial))
+        for kind, seal in _SEALS.items():
+            (partial / seal).write_bytes(_checksum(partial, kind))
         partial.rename(path)

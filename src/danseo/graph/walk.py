@@ -33,9 +33,8 @@ def walk(
         for edge, far in chain(
             _steps(view, rows, direction, kinds), _proposed(view, rows, direction, kinds, proposals)
         ):
-            if edge in edges or (
-                edge.status == "ambiguous" and not (ambiguous or isinstance(edge, Proposal))
-            ):
+            is_guess = edge.status == "ambiguous" and not isinstance(edge, Proposal)
+            if edge in edges or (is_guess and not ambiguous):
                 continue
             row = known.row(far) if edge.status not in ("external", "missing") else None
             is_new = row is not None and row not in nodes
@@ -49,7 +48,8 @@ def walk(
             if row is not None and is_new:
                 nodes[row] = Node(far, hop, known.read(row).title, edges[edge])
                 # One addendum may amend hundreds of laws that have nothing else in common.
-                frontier += [row] * (known.read(row).kind != "addendum")
+                if known.read(row).kind != "addendum":
+                    frontier.append(row)
     return Graph(list(nodes.values()), list(edges), False, [])
 
 
@@ -58,11 +58,9 @@ def _steps(
 ) -> Iterator[tuple[Edge, str]]:
     """Each edge with its far end. Those that lead out come first: they are few, and a cut spares them."""
     if direction != "in":
-        yield from (
-            (edge, edge.target) for row in rows for edge in references.each_outgoing(view, row, kinds)
-        )
+        yield from ((edge, edge.target) for row in rows for edge in references.outgoing(view, row, kinds))
     if direction != "out":
-        yield from ((e, e.source) for row in rows for e in references.each_incoming(view, row, kinds))
+        yield from ((e, e.source) for row in rows for e in references.incoming(view, row, kinds))
 
 
 def _proposed(

@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 from msgspec import structs
 
-from danseo.citations import Target
 from danseo.model import Document, Passage
 from danseo.search.names import ViewNames
 from danseo.store.versions import Instrument
@@ -16,6 +15,7 @@ from danseo.store.view import View
 from danseo.text.keys import key
 
 _KEPT = 4096
+_KEPT_IDS = 65_536
 _OUTLINES = 1024
 _FEW = 3  # A bare `제5조` means an article only if no more statutes than this have one.
 _LONGEST = 200
@@ -33,7 +33,7 @@ class ViewCatalog:
         self._instruments = {each.id: each for each in view.instruments if each.id}
         self.named = cache(lambda name: _document(self._instruments[name]))
         self.names = ViewNames(self._instruments, self.named)
-        self.row = lru_cache(_KEPT)(view.layout.find)
+        self.row = lru_cache(_KEPT_IDS)(view.layout.find)
         self.document = lru_cache(_KEPT)(self._document_at)
         self.read = lru_cache(_KEPT)(lambda row: view.passages([row])[0])
         self.mentions = lru_cache(_KEPT)(lambda row: view.mentions([row])[0])
@@ -59,10 +59,9 @@ class ViewCatalog:
         return self._outline(document.id)
 
     def passage(self, document: Document, local: str) -> Passage:
-        return self.read(self._outline(document.id).row(local))
-
-    def row_of(self, target: Target) -> int | None:
-        return self.row(target.id) if target.document else None
+        if (row := self._outline(document.id).row(local)) is None:
+            raise KeyError(local)
+        return self.read(row)
 
     def rows(self, document: Document) -> list[int]:
         """Its passages, in order."""
@@ -101,22 +100,18 @@ class _Outline(Mapping[str, bool]):
         self._view, self._catalog, self._instrument = view, catalog, instrument
         self._is_statute = instrument.current[0].document.kind == "statute"
 
-    def row(self, local: str) -> int:
-        row = self._catalog.row(f"{self._instrument.id}:{local}") if self._is_statute else self.rows[local]
-        if row is None:
-            raise KeyError(local)
-        return row
+    def row(self, local: str) -> int | None:
+        return (
+            self._catalog.row(f"{self._instrument.id}:{local}") if self._is_statute else self.rows.get(local)
+        )
 
     def __getitem__(self, local: str) -> bool:
-        row = self.row(local)
+        if (row := self.row(local)) is None:
+            raise KeyError(local)
         return not self._view.main[row] and self._catalog.read(row).repealed
 
     def __contains__(self, local: object) -> bool:
-        return (
-            self._catalog.row(f"{self._instrument.id}:{local}") is not None
-            if self._is_statute
-            else local in self.rows
-        )
+        return self.row(str(local)) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.rows)

@@ -79,19 +79,17 @@ def edits(old: str, new: str) -> list[Edit]:
 def _named(view: View, name: str) -> tuple[Instrument, str | None]:
     """The statute, and the passage's id if one is named. That need not be in this view's version."""
     name = unicodedata.normalize("NFC", name)
-    statutes = [each for each in view.instruments if each.current[0].document.kind == "statute"]
+    statutes = {each.id: each for each in view.instruments if each.current[0].document.kind == "statute"}
     head, _, local = name.partition(":")
     cited = [(each.law, each.unit) for each in references.typed(view, name.replace(":", " "))[:1]]
     for title, unit in ((name, ""), (head, local), *cited):
         title = title if title[1:] and title.startswith(LOOSE) else prefix(title).strip("「」" + LOOSE)
-        short = references.catalog(view).names.statutes(title)[0]
-        found = [each for each in statutes if each.id == title] or [
-            each for each in statutes if each.id in [document.id for document in short]
-        ]
+        called = references.catalog(view).names.statutes(title)[0]
+        found = [title] if title in statutes else [document.id for document in called]
         if found[1:]:
-            raise InputError(f"{name!r} may mean {' or '.join(each.id for each in found)}")
+            raise InputError(f"{name!r} may mean {' or '.join(found)}")
         if found:
-            return found[0], f"{found[0].id}:{prefix(unit)}" if unit else None
+            return statutes[found[0]], f"{found[0]}:{prefix(unit)}" if unit else None
     if view.layout.find(name) is not None:
         raise InputError(f"{name} is not part of a statute, and only statutes have versions")
     raise NotFoundError(f"{name!r} is neither the title of an indexed statute nor the id of its article")
@@ -141,7 +139,7 @@ def _order(name: str) -> tuple[bool, str, list[int]]:
 
 def _change(old: Passage | None, new: Passage | None) -> Change | None:
     before, after = _wording(old), _wording(new)
-    if not (new and not new.repealed):
+    if not new or new.repealed:
         if not old or old.repealed:
             return None
         return Change(old.id, "repealed" if new else "removed", old.title, None, edits(before, ""))
@@ -152,9 +150,9 @@ def _change(old: Passage | None, new: Passage | None) -> Change | None:
     old_title = old.title if _essence(old.title) != _essence(new.title) else None
     if _essence(before) != _essence(after):
         return Change(new.id, "changed", new.title, old_title, edits(before, after))
-    return (
-        None if old_title is None else Change(new.id, "changed", new.title, old_title, [Edit("same", after)])
-    )
+    if old_title is not None:
+        return Change(new.id, "changed", new.title, old_title, [Edit("same", after)])
+    return None
 
 
 def _has_one_table(old: Passage | None, new: Passage | None) -> bool:

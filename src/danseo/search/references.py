@@ -12,6 +12,7 @@ from danseo.arrays import Ints, Mask
 from danseo.citations import Edge, EdgeKind, Mention
 from danseo.citations.grammar import position
 from danseo.citations.mention import LOOSE, OWN, UNNAMED
+from danseo.model import Passage
 from danseo.search.catalog import ViewCatalog
 from danseo.store.view import View
 from danseo.structure.ids import prefix
@@ -38,12 +39,8 @@ def written(view: View, row: int) -> list[Edge]:
     return list(_resolved(view, row, catalog(view).mentions(row)))
 
 
-def outgoing(view: View, row: int, kinds: Kinds = None) -> list[Edge]:
+def outgoing(view: View, row: int, kinds: Kinds = None) -> Iterator[Edge]:
     """What a passage cites, in the order of its text, and then the articles that it delegates to."""
-    return list(each_outgoing(view, row, kinds))
-
-
-def each_outgoing(view: View, row: int, kinds: Kinds = None) -> Iterator[Edge]:
     known = catalog(view)
     mentions = [mention for mention in known.mentions(row) if kinds is None or mention.kind in kinds]
     yield from (edge for edge in _resolved(view, row, mentions) if edge.kind != "delegates")
@@ -54,13 +51,8 @@ def each_outgoing(view: View, row: int, kinds: Kinds = None) -> Iterator[Edge]:
         yield from (edge for edge in edges if edge.kind == "delegates" and edge.source == passage.id)
 
 
-def incoming(view: View, row: int, kinds: Kinds = None) -> list[Edge]:
-    """The edges that lead to a passage."""
-    return list(each_incoming(view, row, kinds))
-
-
-def each_incoming(view: View, row: int, kinds: Kinds = None, among: Mask | None = None) -> Iterator[Edge]:
-    """`incoming`, worked out as it is read: thousands of articles may cite one.
+def incoming(view: View, row: int, kinds: Kinds = None, among: Mask | None = None) -> Iterator[Edge]:
+    """The edges that lead to a passage, worked out as they are read: thousands of articles may cite one.
 
     Delegations come first, then the passage's own document, then the others by id, and addenda last.
     Only the rows `among` are searched for citations.
@@ -75,13 +67,19 @@ def each_incoming(view: View, row: int, kinds: Kinds = None, among: Mask | None 
 
 def all_edges(view: View) -> Iterator[Edge]:
     """Every edge, in the document order of the passage whose words give it."""
-    rows, known = view.in_order(view.live), catalog(view)
+    known = catalog(view)
+    for passage, mentions in all_mentions(view):
+        for mention in mentions:
+            yield from citations.resolve(mention, passage, known)
+
+
+def all_mentions(view: View) -> Iterator[tuple[Passage, list[Mention]]]:
+    """The passages that have any, in document order."""
+    rows = view.in_order(view.live)
     for at in range(0, len(rows), _BATCH):
         batch = rows[at : at + _BATCH]
         citing = {row: found for row, found in zip(batch, view.mentions(batch), strict=True) if found}
-        for passage, mentions in zip(view.passages(list(citing)), citing.values(), strict=True):
-            for mention in mentions:
-                yield from citations.resolve(mention, passage, known)
+        yield from zip(view.passages(list(citing)), citing.values(), strict=True)
 
 
 def cited_rows(view: View, query: str) -> list[int]:
@@ -107,7 +105,7 @@ def meant(view: View, mention: Mention, text: str) -> list[int]:
     known = catalog(view)
     if mention.law in (OWN, UNNAMED):
         return known.few_with(mention.unit)[:]
-    found = map(known.row_of, citations.locate(mention, text, known))
+    found = (known.row(each.id) for each in citations.locate(mention, text, known) if each.document)
     rows = [row for row in found if row is not None]
     return rows if len(rows) <= _LONGEST_RANGE else [rows[0], rows[-1]]
 

@@ -48,7 +48,8 @@ def axes(matrix: Sparse, count: int, progress: bool) -> Vectors:
         # The bar is for two rounds, and counts on without an end if there are more.
         with progress_bar("Fitting LSA", 2 * size - kept, "step", progress) as advance:
             values, vectors = _lanczos(matrix, count, kept, size, advance)
-    return vectors[values > _ROUNDING * values[0]].T
+    leading: Vectors = vectors[values > _ROUNDING * values[0]]
+    return leading.T
 
 
 def _dense(matrix: Sparse) -> Vectors:
