@@ -58,6 +58,7 @@ class Catalogue(ABC):
         """Citation keys in order, and in `citers` the row that has each."""
         self.citers: Small = arrays["citers"]
         self.cites = Ragged(arrays["cite_starts"], arrays["cites"])
+        self.id_bytes = Ragged(arrays["id_starts"], arrays["ids"])
         self._id_starts, self._ids = arrays["id_starts"].data, arrays["ids"].data
 
     def __len__(self) -> int:

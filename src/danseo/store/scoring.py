@@ -15,12 +15,12 @@ from danseo.arrays import Bytes, Floats, Ints, Packed
 from danseo.jit import inner, kernel
 from danseo.store.plan import Plan, plan, score_row
 from danseo.store.postings import BLOCK, FULL, ROW_SHIFT, Postings
-from danseo.store.simd import add_impacts, peak, prefetch, reaching
+from danseo.store.simd import LINE, add_impacts, add_postings, peak, prefetch, reaching
 
 _Bounds = NDArray[np.uint16]
 _CEILING = 65535
 _ROW = (1 << 24) - 1
-_AHEAD = 24
+_BLOCKS_AHEAD, _POSTINGS_AHEAD = 24, 512
 
 
 class _Field(NamedTuple):
@@ -29,12 +29,10 @@ class _Field(NamedTuple):
     bounds: _Bounds
     waiting: Ints
     """A bit for each eligible row that has not been scored."""
-    blocks: Packed
-    """Those that can still reach the top k come first."""
     peaks: _Bounds
     """By block: the greatest bound of a waiting row."""
-    rests: _Bounds
-    """By block: the most that the terms not yet in `bounds` can add."""
+    reaches: _Bounds
+    """By block: its peak, and the most that the terms not yet in `bounds` can add."""
 
 
 @inner
@@ -48,20 +46,22 @@ def _bound_sparse(
     postings: Postings, query: Plan, unit: float, field: _Field, common: Ints, steps: Ints
 ) -> int:
     """Add the rare terms to the bounds. List the common ones, heaviest first, and return their number."""
-    bounds, size = field.bounds, 0
-    for term in query.terms:
-        prefetch(postings.sparse, postings.term_starts[term])
-    for term, weight in zip(query.terms, query.totals):  # noqa: B905
-        if weight == 0:
+    bounds, sparse, size = field.bounds, postings.sparse, 0
+    for n in range(len(query.terms)):
+        term, step = query.terms[n], int(query.totals[n] * unit) + 1
+        if query.totals[n] == 0:
             continue
-        step = int(weight * unit) + 1
         if term >= len(postings.dense):
-            for posting in postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]:
-                bounds[np.uint64(posting >> ROW_SHIFT)] += ((posting & FULL) * step >> 8) + 1
+            at, stop = postings.term_starts[term], postings.term_starts[term + 1]
+            while at + LINE <= stop:
+                prefetch(sparse, at + _POSTINGS_AHEAD)
+                add_postings(bounds, sparse, at, step)
+                at += LINE
+            for last in range(at, stop):
+                bounds[np.uint64(sparse[last] >> ROW_SHIFT)] += _scaled(sparse[last] & FULL, step)
             continue
-        tops = postings.block_peaks[term]
-        for start in range(0, len(field.rests), BLOCK):
-            add_impacts(field.rests, tops, start, step)
+        for start in range(0, len(field.reaches), BLOCK):
+            add_impacts(field.reaches, postings.block_peaks[term], start, step)
         at = size
         while at > 0 and steps[at - 1] < step:
             common[at], steps[at] = common[at - 1], steps[at - 1]
@@ -72,23 +72,23 @@ def _bound_sparse(
 
 
 @inner
-def _bound_dense(
-    impacts: Bytes, tops: Bytes, step: int, field: _Field, live: int, least: int, work: Packed
-) -> int:
-    """Add one common term in the blocks that can reach `least`, and return how many they are."""
-    bounds, waiting, blocks, peaks, rests = field
-    kept = size = 0
-    for block in blocks[:live]:
-        stays = peaks[block] + rests[block] >= least
-        blocks[np.uint64(kept)] = work[np.uint64(size)] = block
-        kept += stays
-        size += stays & (tops[block] > 0)
-    for at, block in enumerate(work[:size]):
-        prefetch(impacts, work[np.uint64(min(at + _AHEAD, size - 1))] * BLOCK)
-        add_impacts(bounds, impacts, block * BLOCK, step)
-        peaks[block] = peak(bounds, block * BLOCK, waiting[block])
-        rests[block] -= _scaled(tops[block], step)
-    return kept
+def _bound_dense(impacts: Bytes, tops: Bytes, step: int, field: _Field, least: int, work: Packed) -> None:
+    """Add one common term in the blocks that can reach `least`."""
+    bounds, waiting, peaks, reaches = field
+    size = 0
+    for start in range(0, len(reaches), BLOCK):
+        blocks = reaching(reaches, start, least)
+        while blocks:
+            work[np.uint64(size)] = block = start + trailing_zeros(blocks)
+            blocks &= blocks - 1
+            size += tops[np.uint64(block)] > 0
+    for at in range(size):
+        prefetch(impacts, work[np.uint64(min(at + _BLOCKS_AHEAD, size - 1))] * BLOCK)
+        listed = work[np.uint64(at)]
+        add_impacts(bounds, impacts, listed * BLOCK, step)
+        rest = reaches[listed] - peaks[listed] - _scaled(tops[listed], step)
+        peaks[listed] = peak(bounds, listed * BLOCK, waiting[listed])
+        reaches[listed] = peaks[listed] + rest
 
 
 @kernel
@@ -124,14 +124,17 @@ def _replace_least(heap: Floats, value: float) -> None:
 
 
 @inner
-def _pick(field: _Field, live: int, least: int, heap: Floats, rows: Packed) -> int:
+def _pick(field: _Field, least: int, heap: Floats, rows: Packed) -> int:
     """List the waiting rows whose bounds reach `least`: as many as fit `heap`, or all if none do."""
-    bounds, waiting, blocks, peaks, _ = field
+    bounds, waiting, peaks, _ = field
     k, size = len(heap), 0
     for at in range(k):
         heap[at] = 0
-    for block in blocks[:live]:
-        if peaks[block] >= least:
+    for start in range(0, len(peaks), BLOCK):
+        blocks = reaching(peaks, start, least)
+        while blocks:
+            block = start + trailing_zeros(blocks)
+            blocks &= blocks - 1
             bits = reaching(bounds, block * BLOCK, least) & waiting[block]
             while bits:
                 row = block * BLOCK + trailing_zeros(bits)
@@ -140,11 +143,11 @@ def _pick(field: _Field, live: int, least: int, heap: Floats, rows: Packed) -> i
                     rows[size] = row
                     size += 1
                 elif bounds[row] >= least:
-                    _replace_least(heap, np.int64(bounds[row]) << 24 | row)
-                    least = max(least, (int(heap[0]) >> 24) + 1)
-    for packed in heap:
-        if packed > 0:
-            rows[size] = int(packed) & _ROW
+                    _replace_least(heap, float(np.int64(bounds[row]) << 24 | row))
+                    least = min(max(least, (int(heap[0]) >> 24) + 1), _CEILING)
+    for at in range(k):
+        if heap[at] > 0:
+            rows[size] = int(heap[at]) & _ROW
             size += 1
     return size
 
@@ -152,6 +155,8 @@ def _pick(field: _Field, live: int, least: int, heap: Floats, rows: Packed) -> i
 @kernel
 def top(
     postings: Postings,
+    id_starts: Ints,
+    ids: Bytes,
     norms: Floats,
     frequency: Floats,
     slack: float,
@@ -168,15 +173,20 @@ def top(
     """The first rows, counted from `base`, and scores of the top k passages not under `floor`, with all ties.
 
     `slack` is the most by which tf / norm (for a cosine, tf) can exceed what the impacts were made from.
+    The ids are only fetched into the CPU's cache, for the caller.
     """
-    query, live = plan(postings, keys, weights), len(eligible)
-    size, room = live * BLOCK, (live + BLOCK - 1) // BLOCK * BLOCK
+    query = plan(postings, keys, weights)
+    for term in query.terms:
+        start = postings.term_starts[term]
+        for at in range(start, min(start + _POSTINGS_AHEAD, postings.term_starts[term + 1]), LINE):
+            prefetch(postings.sparse, at)
+    size, room = len(eligible) * BLOCK, (len(eligible) + BLOCK - 1) // BLOCK * BLOCK
     shorts = np.empty(size + 2 * room + BLOCK, np.uint16)
     for at in range(len(shorts)):
         shorts[at] = 0
     shorts = shorts[-np.int64(shorts.ctypes.data) % 64 // 2 :]  # a block then lies in whole cache lines
-    rests = shorts[size + room : size + 2 * room]
-    field = _Field(shorts[:size], np.empty(live, np.int64), np.empty(live, np.uint32), shorts[size:], rests)
+    peaks, reaches = shorts[size : size + room], shorts[size + room : size + 2 * room]
+    field = _Field(shorts[:size], np.empty(len(eligible), np.int64), peaks, reaches)
 
     common, steps = np.empty(len(query.terms), np.int64), np.empty(len(query.terms), np.int64)
     scale, commons = float(_CEILING), 0
@@ -188,11 +198,13 @@ def top(
             most += weight * slack
         scale = (_CEILING - 300 - 2 * len(keys)) / most
         commons = _bound_sparse(postings, query, slack * scale * 256 / FULL, field, common, steps)
-    live = 0
-    for block, bits in enumerate(eligible):
-        field.waiting[block], field.blocks[live] = bits, block
-        field.peaks[block] = peak(field.bounds, block * BLOCK, bits)
-        live += bits != 0
+    for block in range(len(eligible)):
+        field.waiting[block], peaks[block] = (
+            eligible[block],
+            peak(field.bounds, block * BLOCK, eligible[block]),
+        )
+    for block in range(len(eligible)):
+        reaches[block] = reaches[block] + peaks[block] if eligible[block] else 0
 
     best, heap, tfs = (
         np.empty(k, np.float64),
@@ -207,20 +219,19 @@ def top(
     for turn in range(commons == 0, 3):
         for at in range(commons if turn == 1 else 0):
             term = common[at]
-            live = _bound_dense(
-                postings.dense[term], postings.block_peaks[term], steps[at], field, live, least, batch
-            )
-        picked = batch[: _pick(field, live, least if turn else 1, heap[: k * (turn < 2)], batch)]
+            _bound_dense(postings.dense[term], postings.block_peaks[term], steps[at], field, least, batch)
+        picked = batch[: _pick(field, least if turn else 1, heap[: k * (turn < 2)], batch)]
         for candidate in picked[: 2 * k]:
             for at in range(0, 96, 16):  # the first lines of its entries
                 prefetch(postings.entries, postings.row_starts[candidate] + at)
             prefetch(passages, candidate)
             prefetch(norms, candidate)
+            prefetch(id_starts, candidate)
         for candidate in picked:
             block = candidate // BLOCK
             if (
                 not field.waiting[block] >> candidate % BLOCK & 1
-                or field.bounds[candidate] + rests[block] < least
+                or field.bounds[candidate] + reaches[block] - peaks[block] < least
             ):
                 continue
             first = candidate + 0  # as a signed number
@@ -235,6 +246,7 @@ def top(
                 field.waiting[row // BLOCK] &= ~(1 << row % BLOCK)
                 row += 1
             if score > 0 and score >= best[0]:
+                prefetch(ids, id_starts[first])
                 _replace_least(best, score)
                 least = max(int(min(best[0] * scale, _CEILING)), 1)
                 rows[found], scores[found] = first, score

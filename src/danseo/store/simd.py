@@ -7,10 +7,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from danseo.store.postings import BLOCK
+from danseo.store.postings import BLOCK, FULL, ROW_SHIFT
 
+LINE = 16
+"""Postings in one line of the CPU's cache."""
 _BITS, _BYTES, _SHORTS, _INTS = (ir.VectorType(ir.IntType(bits), BLOCK) for bits in (1, 8, 16, 32))
-_WORD = ir.IntType(64)
+_WORD, _POSTINGS = ir.IntType(64), ir.VectorType(_INTS.element, LINE)
 
 
 def _block(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
@@ -19,12 +21,31 @@ def _block(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: A
 
 
 def _all(vector: Any, value: int) -> Any:
-    return ir.Constant(vector, [value] * BLOCK)
+    return ir.Constant(vector, [value] * vector.count)
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_all(_SHORTS, 0), builder.trunc(value, _SHORTS.element), _INTS.element(0))
-    return builder.shuffle_vector(first, first, _all(_INTS, 0))
+def _spread(builder: Any, value: Any, vector: Any = _SHORTS) -> Any:
+    first = builder.insert_element(_all(vector, 0), builder.trunc(value, vector.element), _INTS.element(0))
+    return builder.shuffle_vector(first, first, _all(ir.VectorType(_INTS.element, vector.count), 0))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add_postings(typing: Any, bounds: Any, postings: Any, at: Any, weight: Any) -> Any:
+    """`bounds[row] += (impact * weight >> 8) + 1` for the line of postings that starts `at`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        line = builder.load(_block(context, builder, postings, values[1], values[2], _POSTINGS), align=4)
+        rows = builder.lshr(line, _all(_POSTINGS, ROW_SHIFT))
+        impacts = builder.and_(line, _all(_POSTINGS, FULL))
+        product = builder.mul(impacts, _spread(builder, values[3], _POSTINGS))
+        scaled = builder.add(builder.lshr(product, _all(_POSTINGS, 8)), _all(_POSTINGS, 1))
+        for lane in map(_INTS.element, range(LINE)):
+            row = builder.zext(builder.extract_element(rows, lane), _WORD)
+            target = _block(context, builder, bounds, values[0], row, _SHORTS.element)
+            gain = builder.trunc(builder.extract_element(scaled, lane), _SHORTS.element)
+            builder.store(builder.add(builder.load(target), gain), target)
+
+    return types.none(bounds, postings, types.int64, types.int64), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
