@@ -1,7 +1,7 @@
 """Weighs the words that expansion adds, so that they cannot drown the query."""
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Collection
+from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
@@ -10,14 +10,13 @@ import numpy as np
 from msgspec import Struct
 
 from danseo.arrays import Ints
-from danseo.model import Span
 from danseo.search import lexical
 from danseo.search.question import Question
 from danseo.search.results import Expansion
 from danseo.store.listing import Held
 from danseo.store.query import ALTERNATIVE, GROUP, MOST_SCOPES, SCOPE_SHIFT, Clauses
 from danseo.store.view import View
-from danseo.text.highlight import highlights
+from danseo.text.highlight import Marker
 from danseo.text.keys import BIGRAM_LIMIT
 
 _MOST_ALTERNATIVES = 8
@@ -103,7 +102,7 @@ def alternatives(question: Question) -> list[slice]:
     return [slice(*bounds) for bounds in pairwise([*starts, len(opens)])]
 
 
-def marker(question: Question, more: Iterable[int] = ()) -> Callable[[str], list[Span]]:
+def marker(question: Question, more: Collection[int] = ()) -> Marker:
     """Finds the query's own terms and `more` in a text, and the added words where they stand whole."""
     added = {rule.to for rule in question.fired}
-    return partial(highlights, keys={*typed(question).tolist(), *more}, phrases=added)
+    return Marker({*typed(question).tolist(), *more}, added, None if more else question.operators.text)

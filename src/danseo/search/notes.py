@@ -11,7 +11,6 @@ from danseo.store.query import SCOPE_SHIFT
 from danseo.store.versions import effective
 from danseo.store.view import Ranking, View
 
-_BATCH = 500
 _TELLING = 3
 
 
@@ -39,8 +38,7 @@ def value_counts(view: View, question: Question) -> dict[str, dict[str, int]]:
     matching = _matching(view, question) & question.eligible
     if question.operators.required or question.operators.excluded_phrases:
         phrases, rows = Phrases(question.operators), np.flatnonzero(matching).tolist()
-        for batch in (rows[at : at + _BATCH] for at in range(0, len(rows), _BATCH)):
-            matching[batch] = list(map(phrases.allow, view.passages(batch)))
+        matching[rows] = list(map(phrases.allow, view.wordings(rows)))
     counts = {}
     for field in question.request.counts:
         filters.require_field(view, field)

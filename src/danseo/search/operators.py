@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from danseo.arrays import Mask
-from danseo.model import Passage
-from danseo.store.view import View
+from danseo.store.view import View, Wording
 from danseo.text.terms import analyse
 from danseo.text.words import WORD, normalise
 
@@ -79,7 +78,7 @@ class Phrases:
         self._excluded = list(map(_pattern, operators.excluded_phrases))
         self._sieves = list(map(_sieve, operators.required))
 
-    def allow(self, passage: Passage) -> bool:
+    def allow(self, passage: Wording) -> bool:
         if not all(each.search(passage.text) or each.search(passage.title) for each in self._sieves):
             return False
         texts = normalise(passage.title), normalise(passage.text)
@@ -94,7 +93,7 @@ def _sieve(phrase: str) -> re.Pattern[str]:
     while runs and len(runs[0]) == 1:
         del runs[0]
     # A syllable by itself may be written as a sign, as 주 is in ㈜.
-    return re.compile("[^가-힣]*+".join("[^가-힣]*+".join(run) + "?" * (len(run) == 1) for run in runs))
+    return re.compile("[^가-힣]*+".join(r"\W*+".join(run) + "?" * (len(run) == 1) for run in runs))
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:

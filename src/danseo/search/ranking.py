@@ -89,7 +89,7 @@ def cited(view: View, question: Question) -> list[tuple[int, int]]:
     if question.where or question.operators.present:
         found = [(n, row) for n, row in found if question.eligible[row]]
         phrases = Phrases(question.operators)
-        found = [(n, row) for n, row in found if phrases.allow(view.passages([row])[0])]
+        found = [(n, row) for n, row in found if phrases.allow(*view.wordings([row]))]
     return found
 
 
@@ -108,7 +108,7 @@ def candidates(view: View, question: Question, k: int) -> tuple[Ints, Floats]:
             if len(passed) >= k and scores[batch[0]] < scores[passed[k - 1]]:
                 break
             new = [row for row in rows[batch].tolist() if row not in verdicts]
-            verdicts.update(zip(new, map(phrases.allow, view.passages(new)), strict=True))
+            verdicts.update(zip(new, map(phrases.allow, view.wordings(new)), strict=True))
             passed += [at for at in batch if verdicts[rows[at]]]
         if len(passed) >= k or len(rows) < depth:
             passed = [at for at in passed if scores[at] >= scores[passed[:k][-1]]]

@@ -10,7 +10,7 @@ from danseo.inference.cost import Cost
 from danseo.inference.pieces import heading
 from danseo.model import Passage
 from danseo.settings import Models
-from danseo.text.highlight import best_window, highlights
+from danseo.text.highlight import Marker, best_window
 
 _SOFTNESS = 4
 """Logits run from about -10 to 10, and their order still tells where a plain sigmoid is flat."""
@@ -20,7 +20,7 @@ def excerpt(passage: Passage, keys: Set[int], width: int) -> str:
     """The heading, and the part of the text that has most of the query's terms."""
     text = passage.text
     if len(text) > width:
-        text = text[slice(*best_window(text, highlights(text, keys), width))]
+        text = text[slice(*best_window(text, Marker(keys)(text), width))]
     return f"{heading(passage)}\n{text}".strip()
 
 

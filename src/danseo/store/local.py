@@ -10,7 +10,7 @@ from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from danseo.errors import StoreError
@@ -27,17 +27,24 @@ if TYPE_CHECKING:
 
 _VIEWS = 8
 _MOST_SNAPSHOTS = 4
+_UNCOLLECTED = 1_000_000
 
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """A large write makes millions of objects that have no cycles, and the collector would walk them all."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(max(thresholds[0], 1_000_000))
+    """A large write or view makes a great many objects without cycles, and the collector would walk them all."""
+    before = gc.get_threshold()[0]
+    gc.set_threshold(max(before, _UNCOLLECTED))
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if before < _UNCOLLECTED:  # otherwise another thread has raised it, and puts it back
+            gc.set_threshold(before)
+
+
+@_without_collection()
+def _view(snapshot: Snapshot, settings: Settings, *asked: Any) -> View:
+    return View(snapshot, settings, *asked)
 
 
 class LocalStore(Store):
@@ -105,8 +112,9 @@ class LocalStore(Store):
             with database.explained(self.folder):
                 raise
         if not self._snapshot:
-            self._snapshot = Snapshot(self.folder)
-            self._views = lru_cache(_VIEWS)(partial(View, self._snapshot, self.settings))
+            with _without_collection():
+                self._snapshot = Snapshot(self.folder)
+            self._views = lru_cache(_VIEWS)(partial(_view, self._snapshot, self.settings))
             self._snapshots.add(self._snapshot)
             if not self._tended:
                 self._tended = True

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
-from msgspec import msgpack, structs
+from msgspec import Struct, msgpack, structs
 
 from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.citations import Mention, find_in
@@ -28,11 +28,21 @@ from danseo.store.postings import weighted_lengths
 from danseo.store.query import MOST_CLAUSES, Clauses
 from danseo.store.versions import instruments
 
+
+class Wording(Struct, gc=False):
+    """As much of a passage as a phrase is looked for in."""
+
+    title: str
+    text: str
+
+
 _Derived = TypeVar("_Derived")
 _NO_ROWS, _NO_SCORES = np.empty(0, np.int64), np.empty(0)
 _PACKS = 32
+_BATCH = 500
 _SCORE, _ID = itemgetter(0), itemgetter(1)
 _decode_passage = msgpack.Decoder(Passage).decode
+_decode_wording = msgpack.Decoder(Wording).decode
 _decode_mentions = msgpack.Decoder(list[Mention]).decode
 
 Ranking = list[tuple[float, str, int]]
@@ -245,6 +255,11 @@ class View:
             if printed := self.layout.printed.get(row):
                 passage.source = _decode_passage(self._snapshot.read("body", [printed])[0]).source
         return passages
+
+    def wordings(self, rows: Sequence[int]) -> Iterator[Wording]:
+        for at in range(0, len(rows), _BATCH):
+            numbers = self.layout.passages[list(rows[at : at + _BATCH])].tolist()
+            yield from map(_decode_wording, self._snapshot.read("body", numbers))
 
     def stored_document(self, held: Held) -> Document:
         """A document as it was written, whichever version the view has chosen."""

@@ -1,51 +1,60 @@
 """Where a query's terms stand in a text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Set
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from danseo.model import Span
 from danseo.text.keys import BIGRAM_LIMIT, bigrams
+from danseo.text.sieve import Sieve
 from danseo.text.terms import analyse, keys_in, keys_of
 from danseo.text.words import WORD, normalise
 
 _LEAD = 20
 
 
-def highlights(text: str, keys: Set[int], phrases: Collection[str] = ()) -> list[Span]:
-    """The spans of `text`, in order and apart, that hold a term or a bigram with one of these keys.
-
-    A phrase counts only where all of it stands: 안전난간 marks no 안전 elsewhere.
-    """
-    wholes = [_whole(phrase) for phrase in phrases]
-    wanted = frozenset(keys).union(*(whole.keys for whole in wholes))
-    words = [
-        (place, word)
-        for place, word in enumerate(word for word in WORD.finditer(text) if analyse(word[0]).keys)
-        if not wanted.isdisjoint(analyse(word[0]).keys)
-    ]
-    found = [
-        span
-        for _, word in words
-        if not keys.isdisjoint(analyse(word[0]).keys)
-        for span in _within(word, keys)
-    ]
-    found += [span for whole in wholes for span in _standing(words, whole)]
-    spans: list[Span] = []
-    for start, end in sorted(found):
-        if spans and start <= spans[-1][1]:
-            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
-        else:
-            spans.append((start, end))
-    return spans
-
-
 class _Whole(NamedTuple):
     terms: frozenset[int]
     pairs: frozenset[int]
     keys: frozenset[int]
+
+
+class Marker:
+    """Finds the spans of a text, in order and apart, that hold a term or a bigram with one of `keys`.
+
+    A phrase counts only where all of it stands: 안전난간 marks no 안전 elsewhere.
+    Given the `query` that all the keys are from, it analyses only the words that may have one.
+    """
+
+    def __init__(self, keys: Set[int], phrases: Collection[str] = (), query: str | None = None) -> None:
+        self._keys, self._wholes = keys, list(map(_whole, phrases))
+        self._wanted = frozenset(keys).union(*(whole.keys for whole in self._wholes))
+        self._sieve = None if query is None else Sieve([query, *phrases])
+        self._met: dict[str, tuple[list[Span], list[_Whole]] | None] = {}
+
+    def __call__(self, text: str) -> list[Span]:
+        found: list[Span] = []
+        sharing: dict[_Whole, list[re.Match[str]]] = defaultdict(list)
+        known = self._met
+        for word in WORD.finditer(text):
+            if met := known[raw] if (raw := word[0]) in known else self._meet(raw):
+                found += _moved(met[0], word)
+                for whole in met[1]:
+                    sharing[whole].append(word)
+        found += [span for whole, words in sharing.items() for span in _standing(words, whole)]
+        return _merged(found)
+
+    def _meet(self, raw: str) -> tuple[list[Span], list[_Whole]] | None:
+        """What is marked in a word, and the phrases that it may be part of."""
+        met = None
+        if not self._sieve or self._sieve.passes(raw):
+            own = self._wanted.intersection(analyse(raw).keys)
+            spans = [] if self._keys.isdisjoint(own) else _within(raw, self._keys)
+            met = (spans, [each for each in self._wholes if not own.isdisjoint(each.keys)]) if own else None
+        self._met[raw] = met
+        return met
 
 
 @lru_cache(maxsize=1024)
@@ -55,28 +64,51 @@ def _whole(phrase: str) -> _Whole:
     return _Whole(keys - pairs, pairs, keys)
 
 
-def _standing(words: list[tuple[int, re.Match[str]]], whole: _Whole) -> Iterator[Span]:
+def _standing(words: list[re.Match[str]], whole: _Whole) -> Iterator[Span]:
     """Runs of words with all its terms, or all its bigrams, since analysis may cut a compound otherwise."""
-    sharing = [(place, word) for place, word in words if not whole.keys.isdisjoint(analyse(word[0]).keys)]
-    for _, neighbours in groupby(enumerate(sharing), lambda each: each[1][0] - each[0]):
-        run = [word for _, (_, word) in neighbours]
+    for run in _runs(words):
         there = set(keys_in([analyse(word[0]) for word in run]))
         if whole.terms <= there or (whole.pairs and whole.pairs <= there):
-            yield from (span for word in run for span in _within(word, whole.keys))
+            yield from (span for word in run for span in _moved(_within(word[0], whole.keys), word))
 
 
-def _within(word: re.Match[str], keys: Set[int]) -> list[Span]:
-    raw, at = word[0], word.start()
+def _runs(words: list[re.Match[str]]) -> list[list[re.Match[str]]]:
+    """Words are neighbours if only words without terms, such as 및, lie between them."""
+    runs = [words[:1]]
+    for word in words[1:]:
+        between = WORD.finditer(word.string, runs[-1][-1].end(), word.start())
+        if any(analyse(each[0]).keys for each in between):
+            runs.append([])
+        runs[-1].append(word)
+    return runs
+
+
+def _within(raw: str, keys: Set[int]) -> list[Span]:
     normal, analysed = normalise(raw), analyse(raw)
     spans = [(start, end) for _, key, start, end in analysed.tokens if key in keys]
     shared = keys & set(analysed.keys)
     spans += [(n, n + 2) for n, pair in enumerate(bigrams(normal)) if pair in shared]
     if len(normal) == len(raw):
-        return [(at + start, at + end) for start, end in spans]
+        return _merged(spans)
     # Each place in the normal form maps to the longest stretch of the raw word that gives no more than it.
     lengths = [len(normalise(raw[:n])) for n in range(len(raw) + 1)]
-    places = [at + sum(length <= n for length in lengths) - 1 for n in range(len(normal) + 1)]
+    places = [sum(length <= n for length in lengths) - 1 for n in range(len(normal) + 1)]
     return [(places[start], max(places[end], places[start] + 1)) for start, end in spans]
+
+
+def _moved(spans: list[Span], word: re.Match[str]) -> list[Span]:
+    at = word.start()
+    return [(at + start, at + end) for start, end in spans]
+
+
+def _merged(found: list[Span]) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in sorted(found):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
 
 
 def best_window(text: str, spans: list[Span], width: int = 160) -> Span:

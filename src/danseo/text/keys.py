@@ -25,6 +25,11 @@ def bigram(first: _Code, second: _Code) -> _Code:
     return first << 21 | second
 
 
+def spelling(pair: int) -> str:
+    """The two characters of a bigram. A stand-in gives none."""
+    return "".join([chr(point) for point in divmod(pair, 1 << 21) if point < _UNICODE])
+
+
 def code(term: str) -> int:
     """A stand-in code point, above Unicode's, with which a number or an English stem makes bigrams."""
     return _UNICODE + key(term) % ((1 << 21) - _UNICODE)

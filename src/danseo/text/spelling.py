@@ -1,7 +1,8 @@
-"""What a mistyped word may have been."""
+"""Syllables by their jamo, and what a mistyped word may have been."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from string import ascii_lowercase
 
 _FIRST, _MEDIALS, _FINALS = 0xAC00, 21, 28
@@ -21,6 +22,14 @@ _SYLLABLE = f"({_any_of(_INITIAL_KEYS)})({_any_of(_MEDIAL_KEYS)})({_any_of(_FINA
 
 def _syllable(initial: int, medial: int, final: int) -> str:
     return chr(_FIRST + (initial * _MEDIALS + medial) * _FINALS + final)
+
+
+@lru_cache(maxsize=1024)
+def starting_like(sign: str, same_vowel: bool) -> frozenset[str]:
+    """The syllables with the same first consonant. What is no syllable has none."""
+    size = _FINALS if same_vowel else _MEDIALS * _FINALS
+    first = ord(sign) - (ord(sign) - _FIRST) % size
+    return frozenset(map(chr, range(first, first + size)) if "가" <= sign <= "힣" else ())
 
 
 def retyped(keys: str) -> str | None:
