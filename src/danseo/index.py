@@ -14,7 +14,6 @@ from unicodedata import normalize
 from danseo import batch, upkeep
 from danseo.citations import Edge, EdgeKind
 from danseo.errors import InputError, NotFoundError
-from danseo.ingest.watch import watch
 from danseo.model import Fields, Passage
 from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search import pipeline
@@ -89,8 +88,11 @@ class Index:
         self, paths: Iterable[PathName] | PathName, *, stop: Event | None = None, **labels: Any
     ) -> Iterator[SyncReport]:
         """`sync`, and again whenever the files change, until `stop` is set. Yields each report."""
+        from danseo.ingest.watch import watch
+
         paths = _several(paths)
-        return watch(lambda: self.sync(paths, **labels), lambda: self.sync(paths), stop or Event())
+        sync = partial(self.sync, paths)
+        return watch(paths, self._store.folder, partial(sync, **labels), sync, stop or Event())
 
     def add(self, records: Iterable[Mapping[str, object]]) -> int:
         """Add records, or replace those added earlier with the same ids and readers, in one commit."""

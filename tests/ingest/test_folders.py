@@ -2,14 +2,17 @@ import os
 import shutil
 import signal
 import time
+from itertools import pairwise
 from threading import Event, Timer
+from types import SimpleNamespace
 from unicodedata import normalize
 
 import pytest
 from store.making import every_id, found, opened, write
 
 from danseo import InputError, NotFoundError
-from danseo.ingest import workers
+from danseo.ingest import watch, workers
+from danseo.ingest.lookout import Lookout
 from danseo.settings import Limits
 
 
@@ -196,6 +199,51 @@ def test_watching_follows_edits_and_outlasts_a_folder_that_is_away(index, notes,
         guard.cancel()
     stop.set()
     assert list(reports) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda notes: write(notes / "deep/b.md", "# 나\n\n비계와 발판"),
+        lambda notes: write(notes / "empty/new/c.md", "환기"),
+        lambda notes: (notes / "deep/b.md").unlink(),
+        lambda notes: write(notes / ".gitignore", "deep/"),
+        lambda notes: write(notes.parent / "named.md", "환기"),
+        lambda notes: notes.rename(notes.parent / "away"),
+    ],
+    ids=["edit", "add", "delete", "ignore", "named", "away"],
+)
+def test_a_look_sees_a_change_but_not_the_index_or_an_ignored_file(notes, change):
+    (notes / "empty").mkdir()
+    write(notes / ".gitignore", "log.txt")
+    write(notes / "log.txt", "1")
+    (index := opened(notes)).sync(notes)
+    lookout = Lookout([notes, notes.parent / "named.md"], index.path)
+    index.add([{"id": "a", "text": "소음"}])
+    write(notes / "log.txt", "1 2")
+    assert not lookout.sees_change()
+    change(notes)
+    assert lookout.sees_change()
+
+
+def test_an_idle_watch_syncs_ever_less_often(index, notes, monkeypatch):
+    now, syncs = [0.0], []
+
+    class Hurried(Event):
+        def wait(self, seconds):
+            now[0] += seconds
+            if now[0] > 1000:
+                self.set()
+            return self.is_set()
+
+    def sync(paths, real=index.sync):
+        syncs.append(now[0])
+        return real(paths)
+
+    monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: now[0], thread_time=lambda: 0))
+    monkeypatch.setattr(index, "sync", sync)
+    assert len(list(index.watch(notes, stop=Hurried()))) == 1
+    assert [after - before for before, after in pairwise(syncs)] == [2, 4, 8, 16, 32, 64, 128, 256, 300]
 
 
 @pytest.mark.parametrize(

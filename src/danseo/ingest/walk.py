@@ -19,6 +19,8 @@ _Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 @dataclass
 class Walk:
     files: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    """Those that were listed."""
     skipped: Counter[str] = field(default_factory=Counter)
     """How many entries were passed over, by reason."""
     unreadable: dict[Path, str] = field(default_factory=dict)
@@ -47,6 +49,7 @@ def walk(root: Path, index: Path) -> Walk:
         except OSError as error:
             found.unreadable[folder] = error.strerror or str(error)
             continue
+        found.folders.append(folder)
         for entry in entries:
             path = folder / entry.name
             try:
