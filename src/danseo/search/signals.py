@@ -3,8 +3,6 @@
 `benchmarks/ranking.py` fits the weights, cross-validates them and leaves each signal out in turn.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from msgspec import structs
 
@@ -29,23 +27,24 @@ _PENALTY_TITLES = np.array([key("벌칙"), key("과태료")])
 _TINY = 1e-9
 
 
-class _Laws(NamedTuple):
-    """By document, in the order of `layout.documents`."""
+class _Laws:
+    """By document, in the order of `layout.documents`. Each is filled in when a query first meets it."""
 
-    is_statute: Mask
-    family: Ints
-    standing: Floats
+    def __init__(self, view: View) -> None:
+        self._view, size = view, len(view.layout.documents)
+        self._met, self.is_statute = np.zeros((2, size), np.bool_)
+        self.family, self.standing = np.zeros(size, np.int64), np.zeros(size)
 
-
-def _laws(view: View) -> _Laws:
-    documents = [held.document for held in view.layout.documents]
-    numbers: dict[str, int] = {}
-    votes = view.count_filed(np.array([key(each.id) ^ VOTE for each in documents], np.int64))
-    return _Laws(
-        np.array([each.kind == "statute" for each in documents], np.bool_),
-        np.array([numbers.setdefault(family(each.id), len(numbers)) for each in documents], np.int64),
-        np.log1p(votes) / _MOST_VOTES[0],
-    )
+    def homes(self, rows: Ints) -> Ints:
+        homes = self._view.layout.homes(rows)
+        if len(new := homes[~self._met[homes]]):
+            documents = [self._view.layout.documents[home].document for home in new.tolist()]
+            votes = self._view.count_filed(np.array([key(each.id) ^ VOTE for each in documents], np.int64))
+            self.is_statute[new] = [each.kind == "statute" for each in documents]
+            self.family[new] = [key(family(each.id)) for each in documents]
+            self.standing[new] = np.log1p(votes) / _MOST_VOTES[0]
+            self._met[new] = True
+        return homes
 
 
 def weights(view: View) -> Floats:
@@ -56,8 +55,9 @@ def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Float
     """A line of signals for each row, in the order of `NAMES`. `scores` are the rows' BM25 scores."""
     counts = view.counts(rows, np.concatenate([question.clauses.keys, _PENALTY_TITLES]))
     found = _of_wording(view, question, rows, counts[:, :, : -len(_PENALTY_TITLES)])
-    if (is_statute := view.derived(_laws).is_statute[view.layout.homes(rows)]).any():
-        legal = _of_citations(view, question, rows, scores)
+    laws = view.derived(_Laws)
+    if (is_statute := laws.is_statute[homes := laws.homes(rows)]).any():
+        legal = _of_citations(view, question, rows, homes, scores)
         if asking.for_penalty(question.operators.text):
             is_penalty = counts[1, :, -len(_PENALTY_TITLES) :].any(axis=1)
             legal["penalty"] = is_penalty * (1 + legal["cites_match"]) / 2
@@ -87,13 +87,16 @@ def _dot(table: Floats | Small, weights: Floats) -> Floats:
     return sums
 
 
-def _of_citations(view: View, question: Question, rows: Ints, scores: Floats) -> dict[str, Floats]:
-    laws, homes = view.derived(_laws), view.layout.homes(rows)
+def _of_citations(
+    view: View, question: Question, rows: Ints, homes: Ints, scores: Floats
+) -> dict[str, Floats]:
+    laws = view.derived(_Laws)
     kin, cites = np.zeros((2, len(rows)))
     leaders, pull = _leaders(view, question, rows, scores)
     if len(leaders):
-        by_family = np.bincount(laws.family[view.layout.homes(leaders)], pull, len(laws.family))
-        others = by_family[laws.family[homes]] - _of(rows, leaders, pull)
+        families = laws.family[laws.homes(leaders)]
+        by_family = np.bincount((ordered := np.sort(families)).searchsorted(families), pull, len(pull))
+        others = _of(laws.family[homes], ordered, by_family) - _of(rows, leaders, pull)
         kin = np.sqrt(np.maximum(others, 0) / pull.sum())
         citers, cited = view.filed_under(rows)
         theirs = _of(cited, view.layout.names[leaders], pull) * (cited != view.layout.names[rows][citers])
@@ -140,8 +143,8 @@ def _leaders(view: View, question: Question, rows: Ints, scores: Floats) -> tupl
 
 
 def _of(wanted: Ints, keys: Ints, values: Floats) -> Floats:
-    """The value of each wanted key, or 0."""
-    order = keys.argsort()
+    """The value of each wanted key where it first stands, or 0."""
+    order = keys.argsort(kind="stable")
     places = order[np.minimum(keys[order].searchsorted(wanted), len(keys) - 1)]
     found: Floats = values[places] * (keys[places] == wanted)
     return found

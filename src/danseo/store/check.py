@@ -30,7 +30,7 @@ def faults(folder: Path) -> list[str]:
                         f"the last changes are lost, unless only the file `{commits.NAME}` is damaged. "
                         f"{REPAIR} Then make them again."
                     )
-                found += list(text_faults(connection, folder)) or _segment_faults(Snapshot(folder))
+                found += list(text_faults(connection, folder)) or _segment_faults(Snapshot(folder, {}))
     except database.NewerFormatError:
         raise
     except StoreError as error:

@@ -26,12 +26,14 @@ class Layout:
     def __init__(self, parts: list[Part], instruments: list[Instrument]) -> None:
         self.parts = parts
         self.size = parts[-1].end if parts else 0
+        self._row_bits = (1 << self.size.bit_length()) - 1
         self._bases = [part.base for part in parts]
         self.passages: Ints = self.gather([part.segment.passages for part in parts], np.int64)
         self.stored: Mask = self.gather([part.live for part in parts], np.bool_)
         """Rows of every version and format."""
-        self.leading: Mask = np.diff(self.passages, prepend=0) != 0
+        self.leading: Mask = self.passages != 0
         """The first row of each passage."""
+        self.leading[1:] &= self.passages[1:] != self.passages[:-1]
         self._names: Ints = self.gather([part.segment.names for part in parts], np.int64)
         homes = [(held, each) for each in instruments for held in each.files]
         self._homes = sorted(homes, key=lambda home: home[0].first)
@@ -75,9 +77,13 @@ class Layout:
         return list(map(self.id, rows))
 
     def find(self, passage_id: str) -> int | None:
-        names, rows = self._by_name
-        at = int(names.searchsorted(key(passage_id)))
-        return int(rows[at]) if at < len(rows) and self.id(rows[at]) == passage_id else None
+        listed, low = self._by_name, key(passage_id) & ~self._row_bits
+        at = int(listed.searchsorted(low))
+        while at < len(listed) and (row := int(listed[at]) - low) <= self._row_bits:
+            if self.id(row) == passage_id:
+                return row
+            at += 1
+        return None
 
     def added(self, ids: list[str]) -> list[tuple[int, list[str]]]:
         """The passages of the records with these ids that came from no file, each with its readers."""
@@ -104,7 +110,7 @@ class Layout:
     @cached_property
     def names(self) -> Ints:
         """The key of each row's id."""
-        names = self._names.copy()
+        names = self._names.copy() if self._renamed else self._names
         names[list(self._renamed)] = [key(name) for name in self._renamed.values()]
         return names
 
@@ -115,10 +121,10 @@ class Layout:
         return self.passages[rows], rows
 
     @cached_property
-    def _by_name(self) -> tuple[Ints, Ints]:
+    def _by_name(self) -> Ints:
+        """The keys of the ids, each with its row in the low bits: sorting is far quicker than argsort."""
         rows = np.flatnonzero(self.live & self.leading)
-        rows = rows[self.names[rows].argsort()]
-        return self.names[rows], rows
+        return np.sort(self.names[rows] & ~self._row_bits | rows)
 
     def _choose(self, instrument: Instrument) -> None:
         for held in instrument.files:

@@ -4,10 +4,11 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec import Struct, msgpack
+from xxhash import xxh3_64_intdigest
 
 from danseo.arrays import Mask
 from danseo.errors import StoreError
@@ -44,6 +45,10 @@ class Held(Struct, gc=False):
     document: Document
 
 
+Known: TypeAlias = dict[tuple[Any, ...], Held]
+"""The documents of the last commit that was read, by their rows. The next changes few of them."""
+
+
 def segments(rows: Iterable[Any], folder: Path) -> list[Listed]:
     listed = []
     for name, readers, aside, size, checksum, dead in rows:
@@ -57,11 +62,17 @@ def segments(rows: Iterable[Any], folder: Path) -> list[Listed]:
     return listed
 
 
-def documents(rows: Iterable[Any]) -> list[Held]:
-    return [
-        Held(first, last, path, bool(paged), bool(annexes_only), _decode_header(header))
-        for first, last, path, paged, annexes_only, header, _, _, _ in rows
-    ]
+def documents(rows: Iterable[Any], known: Known) -> list[Held]:
+    """It brings `known` up to date."""
+    found: Known = {}
+    for first, last, path, paged, annexes_only, header, _, _, _ in rows:
+        name = first, last, path, paged, annexes_only, xxh3_64_intdigest(header)
+        found[name] = known.get(name) or Held(
+            first, last, path, bool(paged), bool(annexes_only), _decode_header(header)
+        )
+    known.clear()
+    known.update(found)
+    return list(found.values())
 
 
 def damaged_text(connection: sqlite3.Connection, passage: int) -> str:

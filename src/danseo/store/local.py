@@ -15,7 +15,7 @@ from weakref import WeakSet
 
 from danseo.errors import StoreError
 from danseo.settings import Settings
-from danseo.store import commits, database, log, seals
+from danseo.store import commits, database, listing, log, seals
 from danseo.store.base import Footprint, Store
 from danseo.store.check import faults
 from danseo.store.keys import KeyFiles, tokens
@@ -32,7 +32,7 @@ _UNCOLLECTED = 1_000_000
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """A large write or view makes a great many objects without cycles, and the collector would walk them all."""
+    """A large write or view makes very many objects without cycles, which the collector would all walk."""
     before = gc.get_threshold()[0]
     gc.set_threshold(max(before, _UNCOLLECTED))
     try:
@@ -62,6 +62,7 @@ class LocalStore(Store):
         self._snapshots: WeakSet[Snapshot] = WeakSet()
         """The latest, and the earlier ones that a view still holds."""
         self._tended = False
+        self._known: listing.Known = {}
 
     def exists(self) -> bool:
         return Path(self._file).exists()
@@ -113,7 +114,7 @@ class LocalStore(Store):
                 raise
         if not self._snapshot:
             with _without_collection():
-                self._snapshot = Snapshot(self.folder)
+                self._snapshot = Snapshot(self.folder, self._known)
             self._views = lru_cache(_VIEWS)(partial(_view, self._snapshot, self.settings))
             self._snapshots.add(self._snapshot)
             if not self._tended:

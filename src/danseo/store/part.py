@@ -66,13 +66,19 @@ def _squares(postings: Postings, frequency: Floats, idf: Floats, squares: Floats
 
 @kernel
 def add_filed(cited: Ints, citers: Small, live: Mask, keys: Ints, counts: Ints) -> None:
-    for n, key in enumerate(keys):
-        at, size = 0, len(cited)
-        while size:
-            half = size // 2
-            at, size = (at + half + 1, size - half - 1) if cited[at + half] < key else (at, half)
-        while at < len(cited) and cited[at] == key:
-            counts[n] += live[citers[at]]
+    """All keys are bisected in step, so that their waits for memory overlap."""
+    places, size = np.empty(len(keys), np.int64), len(cited)
+    for n in range(len(keys)):
+        places[n] = 0
+    while size > 1:
+        half = size // 2
+        for n in range(len(keys)):
+            places[n] += half * (cited[np.uint64(places[n] + half)] < keys[n])
+        size -= half
+    for n in range(len(keys)):
+        at = places[n]
+        while at < len(cited) and cited[at] <= keys[n]:
+            counts[n] += cited[at] == keys[n] and live[citers[at]]
             at += 1
 
 

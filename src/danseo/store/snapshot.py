@@ -17,7 +17,7 @@ _BATCH = 500
 class Snapshot:
     """It keeps a read transaction open, and its segments mapped, for as long as it is referred to."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, known: listing.Known) -> None:
         self.folder = folder
         self.segments: list[listing.Listed] = []
         self.documents: list[listing.Held] = []
@@ -26,9 +26,9 @@ class Snapshot:
         self._connection: sqlite3.Connection | None = None
         if (folder / database.NAME).exists():
             with database.explained(folder):
-                self._open()
+                self._open(known)
 
-    def _open(self) -> None:
+    def _open(self, known: listing.Known) -> None:
         tried = None
         while True:
             with ExitStack() as stack:
@@ -45,7 +45,7 @@ class Snapshot:
                         raise
                     tried = self.seals
                     continue
-                self.documents = listing.documents(seals.rows(connection, self.folder, "documents"))
+                self.documents = listing.documents(seals.rows(connection, self.folder, "documents"), known)
                 self._connection = connection
                 stack.pop_all()
                 return
