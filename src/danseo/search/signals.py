@@ -3,10 +3,13 @@
 `benchmarks/ranking.py` fits the weights, cross-validates them and leaves each signal out in turn.
 """
 
+from math import log
+
 import numpy as np
 from msgspec import structs
 
 from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.jit import kernel
 from danseo.search import asking
 from danseo.search.question import Question
 from danseo.settings import Signals
@@ -54,7 +57,7 @@ def weights(view: View) -> Floats:
 def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Floats:
     """A line of signals for each row, in the order of `NAMES`. `scores` are the rows' BM25 scores."""
     counts = view.counts(rows, np.concatenate([question.clauses.keys, _PENALTY_TITLES]))
-    found = _of_wording(view, question, rows, counts[:, :, : -len(_PENALTY_TITLES)])
+    found = _of_wording(view, question, rows, counts)
     laws = view.derived(_Laws)
     if (is_statute := laws.is_statute[homes := laws.homes(rows)]).any():
         legal = _of_citations(view, question, rows, homes, scores)
@@ -70,40 +73,47 @@ def measure(view: View, question: Question, rows: Ints, scores: Floats) -> Float
 
 def _of_wording(view: View, question: Question, rows: Ints, counts: Small) -> dict[str, Floats]:
     keys, strengths = question.clauses.keys, question.clauses.weights
-    times = counts.sum(axis=0)
-    present, asked = (times > 0).astype(float), strengths * _in_the_ask(question)
-    matched = _dot(present, strengths)
+    asked, sums = strengths * _in_the_ask(question), np.zeros((5, len(rows)))
+    matched, in_title, in_pairs, in_ask, repeats = sums
+    _add_up(counts, keys, strengths, _title_worth(question), asked, sums)
     return {
-        "title": _dot(counts[1], _title_worth(question)) / (view.title_lengths[rows] + 1),
-        "adjacent": _dot(present, strengths * (keys < BIGRAM_LIMIT)) / (matched + _TINY),
-        "variety": matched / (matched + _dot(np.log(np.maximum(times, 1)), strengths) + _TINY),
-        "asked": _dot(present, asked) / (asked.sum() + _TINY),
+        "title": in_title / (view.title_lengths[rows] + 1),
+        "adjacent": in_pairs / (matched + _TINY),
+        "variety": matched / (matched + repeats + _TINY),
+        "asked": in_ask / (asked.sum() + _TINY),
     }
 
 
-def _dot(table: Floats | Small, weights: Floats) -> Floats:
-    """Unlike BLAS, this rounds every row alike, so a score does not depend on the order of indexing."""
-    sums: Floats = (table * weights).sum(axis=1)
-    return sums
+@kernel
+def _add_up(counts: Small, keys: Ints, strengths: Floats, worth: Floats, asked: Floats, sums: Floats) -> None:
+    for row in range(counts.shape[1]):
+        for at in range(len(keys)):
+            times = counts[0, row, at] + counts[1, row, at] + counts[2, row, at]
+            if times > 0:
+                sums[0, row] += strengths[at]
+                sums[1, row] += worth[at] * counts[1, row, at]
+                sums[2, row] += strengths[at] * (keys[at] < BIGRAM_LIMIT)
+                sums[3, row] += asked[at]
+                sums[4, row] += strengths[at] * log(times)
 
 
 def _of_citations(
     view: View, question: Question, rows: Ints, homes: Ints, scores: Floats
 ) -> dict[str, Floats]:
-    laws = view.derived(_Laws)
+    laws, names = view.derived(_Laws), view.layout.names[rows]
     kin, cites = np.zeros((2, len(rows)))
     leaders, pull = _leaders(view, question, rows, scores)
     if len(leaders):
         families = laws.family[laws.homes(leaders)]
         by_family = np.bincount((ordered := np.sort(families)).searchsorted(families), pull, len(pull))
-        others = _of(laws.family[homes], ordered, by_family) - _of(rows, leaders, pull)
+        others = _of(laws.family[homes], ordered, by_family.astype(float)) - _of(rows, leaders, pull)
         kin = np.sqrt(np.maximum(others, 0) / pull.sum())
         citers, cited = view.filed_under(rows)
-        theirs = _of(cited, view.layout.names[leaders], pull) * (cited != view.layout.names[rows][citers])
+        theirs = _of(cited, view.layout.names[leaders], pull) * (cited != names[citers])
         np.maximum.at(cites, citers, theirs)
     return {
         "law_cited": laws.standing[homes],
-        "article_cited": np.log1p(view.count_filed(view.layout.names[rows] ^ VOTE)) / _MOST_VOTES[1],
+        "article_cited": np.log1p(view.count_filed(names ^ VOTE)) / _MOST_VOTES[1],
         "same_law": kin,
         "cites_match": cites,
     }
