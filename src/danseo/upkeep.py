@@ -14,7 +14,6 @@ from danseo.progress import progress_bar
 from danseo.readers.records import from_records, groups
 from danseo.reports import CheckReport, Status, SyncReport
 from danseo.search.filters import known_fields
-from danseo.store import database
 from danseo.store.base import Store, Writing
 from danseo.store.columns import spelt
 from danseo.store.listing import ADDED, Held
@@ -125,7 +124,7 @@ def status(store: Store) -> Status:
         fields=known_fields(view),
         segments=footprint.segments,
         bytes=footprint.bytes,
-        format=database.FORMAT,
+        format=footprint.format,
         notes=view.layout.clashes,
     )
 

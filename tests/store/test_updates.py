@@ -254,10 +254,15 @@ def test_removed_text_is_in_no_file_of_the_index(tmp_path):
     index.add([{"id": "gone", "title": "zanzibar", "text": "zanzibar " * 5000}])
     assert found(index, "zanzibar", method="lsa")[0] == "gone"
     assert index.sparql("ASK { ?s ?p ?o }").boolean
+    with closing(sqlite3.connect(index.path / "index.sqlite")) as connection:
+        ((stored,),) = connection.execute("SELECT body FROM passages ORDER BY id DESC LIMIT 1")
+    assert any(stored in path.read_bytes() for path in index.path.glob("index.sqlite*"))
     theirs = [write(index.path / name / "mine.txt", "not the index's") for name in ("cache", "rdf")]
     index.remove("gone")
     index.close()
     files = [path for path in index.path.rglob("*") if path.is_file() and path.suffix != ".lock"]
     assert [path for path in files if path.parent != index.path] in (theirs, theirs[::-1])
-    assert [path.name for path in files if b"zanzibar zanzibar" in path.read_bytes()] == []
+    assert [
+        path.name for path in files if stored in path.read_bytes() or b"zanzibar" in path.read_bytes()
+    ] == []
     assert len(found(index, "난간", 30, method="lsa")) == 20

@@ -16,6 +16,7 @@ from danseo.cluster.texts import Text
 from danseo.errors import StoreError
 from danseo.store.counting import FIELDS, Vocabulary
 from danseo.store.listing import Held
+from danseo.store.packing import unpack
 from danseo.store.postings import readonly, tally
 from danseo.store.prepare import Prepared, Stored
 from danseo.store.rows import MOST_TERMS
@@ -121,7 +122,7 @@ class Loader:
                         "terms": terms,
                     }
                     if number == first:
-                        source["data"] = msgpack.encode(Text(stored.body, stored.mentions))
+                        source["data"] = msgpack.encode(Text(unpack(stored.body), unpack(stored.mentions)))
                     yield {"index": {"_id": row_id(number)}}, source
             leaf = {
                 "type": "leaf",

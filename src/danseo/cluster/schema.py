@@ -13,10 +13,11 @@ from xxhash import xxh3_128_hexdigest
 from danseo.cluster.client import AbsentError, Client, Json
 from danseo.errors import StoreError
 from danseo.settings import Cluster
-from danseo.store.database import FORMAT
 from danseo.store.listing import Held
 
 _Value = TypeVar("_Value")
+FORMAT = 1
+"""Raised with any change to these documents or to the analysis of text."""
 LEAF_PASSAGES = 1024
 MOST_NUMBERS = 2**31 - 1
 """A set of rows is sent as a bitmap, which OpenSearch takes for 32-bit fields only."""

@@ -97,9 +97,9 @@ class ClusterStore(Store):
 
     def footprint(self) -> Footprint:
         if not self.exists():
-            return Footprint(0, 0)
+            return Footprint(0, 0, schema.FORMAT)
         stats = self._client.call("GET", "/_stats/store,segments")["_all"]["primaries"]
-        return Footprint(stats["segments"]["count"], stats["store"]["size_in_bytes"])
+        return Footprint(stats["segments"]["count"], stats["store"]["size_in_bytes"], schema.FORMAT)
 
     def faults(self) -> list[str]:
         """Lucene checks its own files, so what is left to check is that nothing named is missing."""

@@ -20,6 +20,8 @@ from danseo.settings import Limits
 from danseo.store.base import Writing
 from danseo.store.prepare import prepare
 
+READING = 1
+"""Raised when unchanged files are to be read again, because the readers now make something else of them."""
 _SETTLED_NS = 2_000_000_000  # some file systems keep times to two seconds
 _KEPT = "; its earlier passages stay until it can be read or is deleted"
 _AWAY = "the folder that it links to is not there, so its passages stay"
@@ -31,6 +33,7 @@ class FileState(Struct, array_like=True):
     stamp: list[int]
     digest: str | None
     problems: list[str]
+    reading: int = 0
 
 
 class Sync:
@@ -153,7 +156,7 @@ class Sync:
         # A file that was written just now can change again without its times showing it.
         self._stamps[path] = stamp if abs(time.time_ns() - stat.st_mtime_ns) > _SETTLED_NS else []
         state = self._files.get(stored)
-        if not state or (state.name, state.labels) != (name, labels):
+        if not state or (state.name, state.labels, state.reading) != (name, labels, READING):
             return job
         if state.stamp != stamp:
             return job._replace(digest=state.digest)
@@ -180,7 +183,7 @@ class Sync:
             self._report.changed += bool(before)
             self._report.added += not before
         self._report.problems += [Problem(job.name, cause) for cause in problems]
-        state = FileState(job.name, job.labels, self._stamps[job.path], outcome.digest, problems)
+        state = FileState(job.name, job.labels, self._stamps[job.path], outcome.digest, problems, READING)
         if state != before:
             self._writer.note("files", stored, msgpack.encode(state))
 

@@ -101,6 +101,7 @@ class Keys(Protocol):
 class Footprint(NamedTuple):
     segments: int
     bytes: int
+    format: int
 
 
 class Store(ABC):

@@ -10,8 +10,11 @@ from xxhash import xxh3_64_intdigest
 from danseo.errors import StoreError
 from danseo.store import commits
 
-FORMAT = 1
-"""Raised with any change to the schema, the segment layout or the analysis of text."""
+FORMAT = 2
+"""Raised with any change to the schema, the segment layout or the analysis of text.
+
+Format 1 is 2 with nothing packed.
+"""
 NAME = "index.sqlite"
 REPAIR = "Run `danseo check --repair`."
 AFRESH = "It cannot be repaired: restore a backup, or delete the folder and index afresh."
@@ -104,11 +107,15 @@ def begin_reading(folder: Path) -> sqlite3.Connection:
     return connection
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
 def is_written(connection: sqlite3.Connection, folder: Path) -> bool:
     """Whether anything was ever committed. A file that is not ours to read is refused."""
     made = commits.made(folder)
     (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    version = format_of(connection)
     if not application and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
         if made:
             raise StoreError(f"{folder / NAME} is damaged: it has been emptied. {AFRESH}")
@@ -135,4 +142,3 @@ def begin_writing(connection: sqlite3.Connection, folder: Path) -> None:
         for statement in _SCHEMA.split(";"):
             connection.execute(statement)
         connection.execute(f"PRAGMA application_id = {_APPLICATION}")
-        connection.execute(f"PRAGMA user_version = {FORMAT}")

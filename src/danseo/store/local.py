@@ -188,9 +188,10 @@ class LocalStore(Store):
         return tokens(self.folder)
 
     def footprint(self) -> Footprint:
-        segments = self.snapshot().segments
+        segments = (snapshot := self.snapshot()).segments
         own = [self.folder / name for name in (database.NAME, *(listed.name for listed in segments))]
-        return Footprint(len(segments), sum(path.stat().st_size for path in own if path.exists()))
+        size = sum(path.stat().st_size for path in own if path.exists())
+        return Footprint(len(segments), size, snapshot.format)
 
     def faults(self) -> list[str]:
         return faults(self.folder)

@@ -134,8 +134,8 @@ class Part:
 
     def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
         slack = self._growth if query.cosine else self._slack
-        postings, ids, blocks = self.inverted.postings, self.segment.id_bytes, eligible[self.blocks]
-        return top(postings, *ids, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
+        postings, (starts, ids), blocks = self.inverted.postings, self.segment.id_bytes, eligible[self.blocks]
+        return top(postings, starts, ids, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
 
     def count(self, rows: Ints, keys: Ints, counts: Small) -> None:
         _counts(self.inverted.postings, rows, self.base, keys, np.ones(len(keys)), counts)

@@ -12,6 +12,7 @@ from danseo.citations import Mention
 from danseo.citations.keys import EXCEPTING
 from danseo.citations.laws import SUBORDINATE
 from danseo.model import Document, Fields, Passage
+from danseo.store.packing import pack
 from danseo.structure.pieces import pieces
 from danseo.synonyms.mine import aliases, declared
 from danseo.text.keys import key
@@ -30,7 +31,7 @@ class Stored(Struct, gc=False):
     id: str
     body: bytes
     mentions: bytes
-    """Empty if they have not been looked for."""
+    """Packed, as `body` is. Empty if they have not been looked for."""
     aside: bool
     """Addenda and repealed articles are kept apart: they rank only when asked for."""
     facet: bytes
@@ -80,8 +81,8 @@ def _stored(passage: Passage, mentions: list[Mention] | None, document: Document
     cites |= {rule.filed_as for rule in declared(passage)}
     return Stored(
         passage.id,
-        _encode(passage),
-        b"" if mentions is None else _encode(mentions),
+        pack(_encode(passage)),
+        b"" if mentions is None else pack(_encode(mentions)),
         passage.repealed or passage.kind == "addendum",
         _encode(_facet(passage)),
         sorted(map(key, cites)),

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from danseo.errors import StoreError
 from danseo.store import database, listing, seals
 from danseo.store.base import Ledger
+from danseo.store.packing import unpack
 
 _BATCH = 500
 
@@ -22,6 +23,7 @@ class Snapshot:
         self.segments: list[listing.Listed] = []
         self.documents: list[listing.Held] = []
         self.seals: seals.Seals = {}
+        self.format = database.FORMAT
         self._lock = Lock()
         self._connection: sqlite3.Connection | None = None
         if (folder / database.NAME).exists():
@@ -36,7 +38,7 @@ class Snapshot:
                 if not database.is_written(connection, self.folder):
                     return
                 seals.rows(connection, self.folder, "schema")
-                self.seals = seals.read(connection)
+                self.seals, self.format = seals.read(connection), database.format_of(connection)
                 try:
                     rows = seals.rows(connection, self.folder, "segments")
                     self.segments = listing.segments(rows, self.folder)
@@ -87,7 +89,7 @@ class Snapshot:
             for number, expected, mentions, body in self.select(query, batch):
                 if database.checksum(mentions, body) != expected:
                     raise self._damaged(number)
-                found[number] = body if column == "body" else mentions
+                found[number] = unpack(body if column == "body" else mentions)
         try:
             return [found[passage] for passage in passages]
         except KeyError:

@@ -23,10 +23,11 @@ from danseo.store.base import Ledger, add_again
 from danseo.store.building import Builder
 from danseo.store.check import text_faults
 from danseo.store.counting import Vocabulary
-from danseo.store.database import checksum, is_written
+from danseo.store.database import FORMAT, checksum, is_written
 from danseo.store.durable import sync_folder
 from danseo.store.keys import tokens
 from danseo.store.merging import MOST_ENTRIES, MOST_ROWS, merges
+from danseo.store.packing import unpack
 from danseo.store.prepare import Prepared
 from danseo.store.rows import MOST_TERMS, Rows, merge
 
@@ -138,7 +139,7 @@ class Writer:
             if any(checksum(*row[1:]) != row[0] for row in rows):
                 raise StoreError(listing.damaged_text(self._connection, first))
             documents.append(msgpack.decode(header, type=Document))
-            documents[-1].passages = [msgpack.decode(row[2], type=Passage) for row in rows]
+            documents[-1].passages = [msgpack.decode(unpack(row[2]), type=Passage) for row in rows]
         return documents
 
     def commit(self) -> None:
@@ -151,13 +152,14 @@ class Writer:
             self._tidy_segments()
             sync_folder(self._folder)
         elif self.made and not self._connection.total_changes:
-            return  # a watched folder is synced twice a second
+            return
         if not self.made:
             with suppress(PermissionError):
                 sync_folder(self._folder.parent)
         if self._seals and commits.made(self._folder) > self.made:  # after this, `check` cannot tell
             logging.getLogger("danseo").warning("The index may have lost the changes made just before these.")
         total = self._seals.get("passages", 0) + sum(range(self._first, self._next)) - sum(self._removed)
+        self._connection.execute(f"PRAGMA user_version = {FORMAT}")
         seals.write(self._connection, self.made + 1, total)
         with commits.busy(self._folder, self.made, self.made + 1):
             self._connection.execute("COMMIT")
