@@ -270,6 +270,12 @@ def test_evidence_says_when_it_grounds_nothing(index, question):
     assert found.markdown().startswith("Note: Nothing in the index matches")
 
 
+def test_a_question_on_a_penalty_is_grounded_by_the_duty(index):
+    found = index.evidence("렌즈 위반 처벌 형량 벌금 제재", k=1)
+    assert found.grounded
+    assert {"등대법:제3조", "등대법:제8조"} <= {each.id for each in found.passages}
+
+
 def test_evidence_that_grounds_nothing_is_brief(index):
     question = "렌즈 김치찌개 양념 비율과 조리 순서"
     found = index.evidence(question)

@@ -55,8 +55,7 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
     if asking.for_penalty(request.query):
         hits = _on_the_offence(view, request, hits, results)
-    grounded = any(wording.cover(_all_of(known.read(row))) >= _GROUNDED for row in hits[:_FOLLOWED])
-    grounded = grounded or not set(hits).isdisjoint(references.cited_rows(view, request.query))
+    grounded = _is_grounded(view, request.query, hits, results)
     # What a poor match refers to is of no use, and would fill the budget.
     followed = hits[:_FOLLOWED] if grounded else []
     candidates = _gather(view, hits, followed, request.query, wording)
@@ -93,6 +92,15 @@ def _on_the_offence(view: View, request: Request, hits: list[int], results: Resu
     least = _ON_TOPIC * max(cover(_all_of(known.read(row))) for row in duties[:_FOLLOWED])
     kept = [row for row in hits if cover(_all_of(known.read(row))) >= least]
     return list(dict.fromkeys(kept + duties))[: request.k]
+
+
+def _is_grounded(view: View, question: str, hits: list[int], results: Results) -> bool:
+    texts = [_all_of(references.catalog(view).read(row)) for row in hits[:_FOLLOWED]]
+    # The duty that a penalty enforces says nothing of 위반 or 처벌.
+    for asked in [question, asking.offence(question)] if asking.for_penalty(question) else [question]:
+        if max(map(Wording(view, asked, results.expansion).cover, texts), default=0) >= _GROUNDED:
+            return True
+    return not set(hits).isdisjoint(references.cited_rows(view, question))
 
 
 def _all_of(passage: Passage) -> str:
