@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import msgpack
 
 from danseo import citations
+from danseo.arrays import Mask
 from danseo.citations import EdgeKind, Status
 from danseo.search import references
 from danseo.store import cache
@@ -28,27 +30,31 @@ class Arc(NamedTuple):
 _decode = msgpack.Decoder(tuple[list[str], list[int]]).decode
 
 
-def arcs(view: View) -> Iterator[Arc]:
-    """Each once, in the order of `references.all_edges`."""
-    words, numbers = _decode(cache.remembered(view, "arcs", _packed))
+def arcs(view: View, aside: bool) -> Iterator[Arc]:
+    """Those that the main passages' words give, or else the words of those set aside: mostly addenda.
+
+    Each comes once, in the order of `references.all_edges`.
+    """
+    name, rows = ("arcs-aside", view.live & ~view.main) if aside else ("arcs-main", view.main)
+    words, numbers = _decode(cache.remembered(view, name, partial(_packed, rows=rows)))
     parts = map(words.__getitem__, numbers)
     return map(Arc._make, zip(*[parts] * len(Arc._fields), strict=True))
 
 
-def _packed(view: View) -> bytes:
-    if view.size > _SLOW:
+def _packed(view: View, rows: Mask) -> bytes:
+    if rows is view.main and view.size > _SLOW:
         logging.getLogger("danseo").warning("Resolving every reference. On a large index this is slow, once.")
-    distinct = dict.fromkeys(_repeating(view))
+    distinct = dict.fromkeys(_repeating(view, rows))
     words: dict[str, int] = {}
     numbers = [words.setdefault(word, len(words)) for arc in distinct for word in arc]
     return msgpack.encode((list(words), numbers))
 
 
-def _repeating(view: View) -> Iterator[tuple[str, str, EdgeKind, Status]]:
+def _repeating(view: View, rows: Mask) -> Iterator[tuple[str, str, EdgeKind, Status]]:
     """A document cites the same provisions again and again, so each is located once."""
     known, previous = references.catalog(view), None
     located: dict[object, list[citations.Target]] = {}
-    for passage, mentions in references.all_mentions(view):
+    for passage, mentions in references.all_mentions(view, rows):
         if (home := known.home(passage)) is not previous:
             previous, located = home, {}
         for mention in mentions:

@@ -65,7 +65,7 @@ def _detect(view: View) -> bytes:
 
 def _citations(view: View, rows: list[int]) -> Iterator[tuple[int, int]]:
     places = {view.layout.id(row): place for place, row in enumerate(rows)}
-    for source, target, _, status in arcs(view):
+    for source, target, _, status in arcs(view, aside=False):
         if status == "resolved" and source != target and source in places and target in places:
             yield places[source], places[target]
 

@@ -36,8 +36,9 @@ def turtle(view: View) -> Iterator[str]:
         yield _statement(_node(PASSAGE, passage.id), _of_passage(passage, document))
         if document.kind == "statute":
             legal.add(passage.id)
-    for source, leaving in groupby(arcs(view), attrgetter("source")):
-        yield _statement(_node(PASSAGE, source), _of_arcs(leaving, legal))
+    for aside in (False, True):
+        for source, leaving in groupby(arcs(view, aside), attrgetter("source")):
+            yield _statement(_node(PASSAGE, source), _of_arcs(leaving, legal))
 
 
 def _contents(view: View) -> Iterator[tuple[Document, Passage]]:

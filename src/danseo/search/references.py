@@ -68,14 +68,14 @@ def incoming(view: View, row: int, kinds: Kinds = None, among: Mask | None = Non
 def all_edges(view: View) -> Iterator[Edge]:
     """Every edge, in the document order of the passage whose words give it."""
     known = catalog(view)
-    for passage, mentions in all_mentions(view):
+    for passage, mentions in all_mentions(view, view.live):
         for mention in mentions:
             yield from citations.resolve(mention, passage, known)
 
 
-def all_mentions(view: View) -> Iterator[tuple[Passage, list[Mention]]]:
-    """The passages that have any, in document order."""
-    rows = view.in_order(view.live)
+def all_mentions(view: View, among: Mask) -> Iterator[tuple[Passage, list[Mention]]]:
+    """Those of these passages that have any, in document order."""
+    rows = view.in_order(among)
     for at in range(0, len(rows), _BATCH):
         batch = rows[at : at + _BATCH]
         citing = {row: found for row, found in zip(batch, view.mentions(batch), strict=True) if found}
