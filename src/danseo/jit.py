@@ -82,7 +82,7 @@ def inner(function: _Function) -> _Function:
 @cache
 def _say_why() -> None:
     logging.getLogger("danseo").warning(
-        "Compiling the search kernels for this machine. This takes several seconds, once."
+        "Compiling kernels for this machine. This takes some seconds, and is done once for each."
     )
 
 

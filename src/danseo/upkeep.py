@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, get_args
 
 import msgspec
+import numpy as np
 
 from danseo.errors import InputError, NotFoundError
 from danseo.ingest.places import Places, existing
@@ -111,14 +112,21 @@ def _rows_named(view: View, name: str) -> list[int]:
     return rows if row is None else [each for each in rows if layout.names[each] == layout.names[row]]
 
 
+def census(view: View) -> tuple[int, int, dict[str, int]]:
+    """How many documents, passages, and passages of each kind there are."""
+    kinds = view.columns.count("kind", view.live)
+    return (
+        len({each.id or each.current[0].path for each in view.instruments}),
+        int(np.count_nonzero(view.live & view.layout.leading)),
+        {kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
+    )
+
+
 def status(store: Store) -> Status:
     view, footprint = store.view(), store.footprint()
-    kinds = view.columns.count("kind", view.live)
     places = Places(store.folder)
     return Status(
-        documents=len({each.id or each.current[0].path for each in view.instruments}),
-        passages=int((view.live & view.layout.leading).sum()),
-        kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
+        *census(view),
         files=len(view.ledger("files")),
         sources=sorted(str(places.actual(path)) for path in view.ledger("roots")),
         fields=known_fields(view),
@@ -130,12 +138,14 @@ def status(store: Store) -> Status:
 
 
 def check(store: Store, repair: bool) -> CheckReport:
-    problems = store.faults()
+    from danseo.inference.vectors import VectorFile
+
+    problems, of_vectors = store.faults(), VectorFile(store.folder).faults()
     if not (problems and repair):
-        return CheckReport(not problems, problems)
+        return CheckReport(not (problems or of_vectors), problems + of_vectors)
     with store.writing() as writer:
         writer.rebuild()
-    left = store.faults()
+    left = store.faults() + of_vectors
     return CheckReport(not left, left or problems, repaired=not left)
 
 

@@ -12,7 +12,6 @@ import danseo
 from danseo import InputError, ModelError, Passage, StoreError
 from danseo.inference import nearest
 from danseo.inference.pieces import pieces
-from danseo.inference.vectors import VectorFile
 
 
 def ids(index, query, **options):
@@ -215,11 +214,11 @@ def test_a_damaged_vector_is_named_and_embedded_again(index, opened, endpoint):
     index.embed()
     before = index.rank("oxygen", 100, method="dense")
     rewrite_vectors(index, lambda pieces: pieces[:5] + bytes([pieces[5] ^ 1]) + pieces[6:])
-    assert "Run `danseo embed`" in VectorFile(index.path).faults()[0]
+    assert "Run `danseo embed`" in index.check(repair=True).problems[0]
     with pytest.raises(StoreError, match="Run `danseo embed`"):
         opened().rank("oxygen", method="dense")
     assert opened().embed().added == 1
-    assert VectorFile(index.path).faults() == []
+    assert index.check().ok
     assert opened().rank("oxygen", 100, method="dense") == again(before)
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from danseo.arrays import Vectors
 from danseo.errors import InputError, ModelError
 from danseo.inference import local
 from danseo.inference.cost import Cost
 from danseo.inference.endpoint import Endpoint, Reply
-from danseo.inference.nearest import Vectors
 from danseo.inference.pieces import pieces
 from danseo.model import Passage
 from danseo.settings import Models

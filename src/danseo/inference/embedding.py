@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from danseo.arrays import Ints
+from danseo.arrays import Ints, Vectors
 from danseo.errors import InputError, ModelError
 from danseo.inference import embedders
 from danseo.inference.cost import Cost
 from danseo.inference.embedders import Embedder
-from danseo.inference.nearest import Vectors, packed
+from danseo.inference.nearest import packed
 from danseo.inference.vectors import Maker, VectorFile, digests
 from danseo.progress import progress_bar
 from danseo.store.view import View

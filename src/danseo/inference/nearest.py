@@ -11,11 +11,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from danseo.arrays import Floats, Ints, Mask, Small
+from danseo.arrays import Floats, Ints, Mask, Small, Vectors
 from danseo.jit import kernel
 from danseo.store.simd import prefetch
 
-Vectors: TypeAlias = NDArray[np.float32]
 Codes: TypeAlias = NDArray[np.int8]
 
 _FINE = 254

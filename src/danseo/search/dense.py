@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from danseo.arrays import Floats, Ints
-from danseo.inference.nearest import Vectors
+from danseo.arrays import Floats, Ints, Vectors
 from danseo.inference.space import Space, space
 from danseo.search.question import Question, Trace
 from danseo.store.view import View

@@ -8,11 +8,10 @@ from threading import RLock
 
 import numpy as np
 
-from danseo.arrays import Floats, Ints, Mask, Packed, Small
+from danseo.arrays import Floats, Ints, Mask, Packed, Small, Vectors
 from danseo.jit import kernel
 from danseo.search.lexical import bm25_idf
 from danseo.search.lsa_fit import Fit, fitted, places, recipe
-from danseo.search.svd import Vectors
 from danseo.store import cache
 from danseo.store.postings import field_weights
 from danseo.store.query import SCOPE_SHIFT, Clauses

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct, msgpack
 
-from danseo.arrays import Floats, Ints, Packed, Small
+from danseo.arrays import Floats, Ints, Packed, Small, Vectors
 from danseo.jit import kernel
 from danseo.search import svd
-from danseo.search.svd import Vectors
 from danseo.store import cache
 from danseo.store.postings import field_weights
 from danseo.store.rows import TERM_SHIFT, frequency_table

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from danseo.arrays import Vectors
 from danseo.search import lsa
 from danseo.search.request import EMBEDDED, Method
-from danseo.search.svd import Vectors
 from danseo.store.view import Ranking, View
 
 

@@ -1,10 +1,8 @@
 """A request, worked out against one view."""
 
-import numpy as np
 from msgspec import Struct, field
-from numpy.typing import NDArray
 
-from danseo.arrays import Mask
+from danseo.arrays import Mask, Vectors
 from danseo.inference.cost import Cost
 from danseo.search.conditions import Condition
 from danseo.search.operators import Operators
@@ -20,7 +18,7 @@ class Trace(Struct):
     generated: list[Generated] = field(default_factory=list)
     keys: set[int] = field(default_factory=set)
     """The terms of the generated queries."""
-    vectors: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+    vectors: dict[str, Vectors] = field(default_factory=dict)
     """Of the query and the generated ones, by their text."""
     cosines: dict[int, float] = field(default_factory=dict)
     """With the query as it was asked, by row."""

@@ -4,16 +4,13 @@ They are the eigenvectors of AᵀA, found by the block Lanczos method with thick
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from danseo.arrays import Ints, Packed
+from danseo.arrays import Ints, Packed, Vectors
 from danseo.jit import kernel
 from danseo.progress import progress_bar
-
-Vectors: TypeAlias = NDArray[np.float32]
 
 _MOST_ROUNDS = 30  # two or three are the rule
 _BLOCK = 16

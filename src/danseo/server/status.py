@@ -3,17 +3,17 @@
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self
 
 import msgspec
 from msgspec import Struct, field
 
 from danseo.ingest.unread import visible_problems
-from danseo.model import Kind
 from danseo.reports import Problem
 from danseo.search.filters import known_fields
 from danseo.settings import Stage
 from danseo.store.view import View
+from danseo.upkeep import census
 
 
 class Progress(Struct):
@@ -51,11 +51,8 @@ class Overview(Struct):
 
 
 def overview(view: View, progress: Progress) -> Overview:
-    kinds = view.columns.count("kind", view.live)
     return Overview(
-        documents=len({each.id or each.current[0].path for each in view.instruments}),
-        passages=int((view.live & view.layout.leading).sum()),
-        kinds={kind: kinds[kind] for kind in get_args(Kind) if kind in kinds},
+        *census(view),
         fields=known_fields(view),
         indexing=progress.indexing,
         unread=visible_problems(view, progress.problems, progress.followed),
