@@ -73,10 +73,15 @@ def kernel(function: _Function) -> _Function:
     return cast("_Function", dispatcher)
 
 
+def subroutine(function: _Function, **options: bool) -> _Function:
+    """What only kernels call. It takes less time to compile without a way in from Python."""
+    compiled = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy", **options)
+    return cast("_Function", compiled(function))
+
+
 def inner(function: _Function) -> _Function:
     """A part of a kernel. It cannot allocate, and so spends no time on counting references to arrays."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast("_Function", numba.njit(forceinline=True, _nrt=False, **options)(function))
+    return subroutine(function, forceinline=True, _nrt=False)
 
 
 @cache

@@ -9,6 +9,7 @@ from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.jit import kernel
 from danseo.settings import Settings
 from danseo.store.base import Shelved
+from danseo.store.cosine import add_squares, bound_cosines
 from danseo.store.plan import place_of, plan
 from danseo.store.postings import (
     BLOCK,
@@ -21,12 +22,13 @@ from danseo.store.postings import (
     weighted_lengths,
 )
 from danseo.store.query import Clauses
-from danseo.store.rows import FIELD_SHIFTS, TERM_SHIFT, count_in, frequency_table
+from danseo.store.rows import FIELD_SHIFTS, count_in, frequency_table
 from danseo.store.scoring import top
 from danseo.store.segment import Segment
 from danseo.store.table import find
 
 _FIELDS = len(FIELD_SHIFTS)
+_NO_BOUNDS = np.empty(0, np.uint16)
 
 
 @kernel
@@ -49,19 +51,6 @@ def _counts(postings: Postings, rows: Ints, base: int, keys: Ints, ones: Floats,
         for field in range(_FIELDS):
             for at in range(len(keys)):
                 counts[field, n, at] = found[field, np.uint32(query.places[at])]
-
-
-@kernel
-def _squares(postings: Postings, frequency: Floats, idf: Floats, squares: Floats) -> None:
-    entries = postings.entries
-    for row in range(len(squares)):
-        tf, stop = 0.0, postings.row_starts[row + 1]
-        for at in range(postings.row_starts[row], stop):
-            term = entries[at] >> TERM_SHIFT
-            tf += frequency[entries[at] & 0xFF]
-            if at + 1 == stop or entries[at + 1] >> TERM_SHIFT != term:
-                squares[row] += (tf * idf[term]) ** 2
-                tf = 0.0
 
 
 @kernel
@@ -129,13 +118,28 @@ class Part:
 
     def cosine_norms(self, idf: Floats) -> Floats:
         squares = np.zeros(len(self.segment))
-        _squares(self.inverted.postings, self._frequency, idf, squares)
+        add_squares(self.inverted.postings, self._frequency, idf, squares)
         return np.maximum(np.sqrt(squares), 1e-9)
 
     def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
-        slack = self._growth if query.cosine else self._slack
         postings, (starts, ids), blocks = self.inverted.postings, self.segment.id_bytes, eligible[self.blocks]
-        return top(postings, starts, ids, norms, self._frequency, slack, blocks, *query, k, floor, self.base)
+        cosines = _NO_BOUNDS
+        if query.cosine:
+            cosines = bound_cosines(postings, query.keys, query.weights, norms, self._growth)
+        return top(
+            postings,
+            starts,
+            ids,
+            norms,
+            self._frequency,
+            self._slack,
+            cosines,
+            blocks,
+            *query,
+            k,
+            floor,
+            self.base,
+        )
 
     def count(self, rows: Ints, keys: Ints, counts: Small) -> None:
         _counts(self.inverted.postings, rows, self.base, keys, np.ones(len(keys)), counts)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from danseo.arrays import Bytes, Floats, Ints, Mask, Small
-from danseo.jit import inner, kernel
+from danseo.jit import inner, kernel, subroutine
 from danseo.store.postings import Postings
 from danseo.store.query import GROUP, SAME, SCOPE_SHIFT
 from danseo.store.rows import TERM_SHIFT
@@ -36,7 +36,7 @@ def add_frequencies(slots: Small, known: Ints, frequencies: Small, keys: Ints, t
             totals[at] += frequencies[term]
 
 
-@kernel
+@subroutine
 def plan(postings: Postings, keys: Ints, weights: Floats) -> Plan:
     room = 64
     while room < 4 * len(keys):

@@ -17,8 +17,8 @@ from danseo.store.plan import Plan, plan, score_row
 from danseo.store.postings import BLOCK, FULL, ROW_SHIFT, Postings
 from danseo.store.simd import LINE, add_impacts, add_postings, peak, prefetch, reaching
 
-_Bounds = NDArray[np.uint16]
-_CEILING = 65535
+Bounds = NDArray[np.uint16]
+CEILING = 65535
 _ROW = (1 << 24) - 1
 _BLOCKS_AHEAD, _POSTINGS_AHEAD = 24, 512
 
@@ -26,12 +26,12 @@ _BLOCKS_AHEAD, _POSTINGS_AHEAD = 24, 512
 class _Field(NamedTuple):
     """The rows that are still in the race."""
 
-    bounds: _Bounds
+    bounds: Bounds
     waiting: Ints
     """A bit for each eligible row that has not been scored."""
-    peaks: _Bounds
+    peaks: Bounds
     """By block: the greatest bound of a waiting row."""
-    reaches: _Bounds
+    reaches: Bounds
     """By block: its peak, and the most that the terms not yet in `bounds` can add."""
 
 
@@ -91,25 +91,6 @@ def _bound_dense(impacts: Bytes, tops: Bytes, step: int, field: _Field, least: i
         reaches[listed] = peaks[listed] + rest
 
 
-@kernel
-def _bound_cosines(postings: Postings, query: Plan, norms: Floats, slack: float, bounds: _Bounds) -> None:
-    """Turn impacts back into the greatest term frequencies that they can stand for."""
-    odds, sums = np.empty(FULL + 1, np.float64), np.empty(len(bounds), np.float64)
-    for impact in range(FULL + 1):
-        odds[impact] = impact / (FULL - impact + 1e-12)
-    for row in range(len(sums)):
-        sums[row] = 0
-    for term, weight in zip(query.terms, query.totals):  # noqa: B905
-        if term < len(postings.dense):
-            for row, impact in enumerate(postings.dense[term]):
-                sums[row] += weight * odds[impact]
-        for posting in postings.sparse[postings.term_starts[term] : postings.term_starts[term + 1]]:
-            sums[posting >> ROW_SHIFT] += weight * odds[posting & FULL]
-    for row in range(len(norms)):
-        if sums[row] > 0:
-            bounds[row] = min(sums[row] * slack * postings.norms[row] / norms[row] * _CEILING + 1, _CEILING)
-
-
 @inner
 def _replace_least(heap: Floats, value: float) -> None:
     at, child = 0, 1
@@ -144,7 +125,7 @@ def _pick(field: _Field, least: int, heap: Floats, rows: Packed) -> int:
                     size += 1
                 elif bounds[row] >= least:
                     _replace_least(heap, float(np.int64(bounds[row]) << 24 | row))
-                    least = min(max(least, (int(heap[0]) >> 24) + 1), _CEILING)
+                    least = min(max(least, (int(heap[0]) >> 24) + 1), CEILING)
     for at in range(k):
         if heap[at] > 0:
             rows[size] = int(heap[at]) & _ROW
@@ -160,6 +141,7 @@ def top(
     norms: Floats,
     frequency: Floats,
     slack: float,
+    cosines: Bounds,
     eligible: Ints,
     keys: Ints,
     weights: Floats,
@@ -172,8 +154,8 @@ def top(
 ) -> tuple[Ints, Floats]:
     """The first rows, counted from `base`, and scores of the top k passages not under `floor`, with all ties.
 
-    `slack` is the most by which tf / norm (for a cosine, tf) can exceed what the impacts were made from.
-    The ids are only fetched into the CPU's cache, for the caller.
+    `slack` is the most by which tf / norm can exceed what the impacts were made from. A query for cosines
+    brings its own bounds instead, in `cosines`. The ids are only prefetched, for the caller.
     """
     query = plan(postings, keys, weights)
     for term in query.terms:
@@ -189,32 +171,28 @@ def top(
     field = _Field(shorts[:size], np.empty(len(eligible), np.int64), peaks, reaches)
 
     common, steps = np.empty(len(query.terms), np.int64), np.empty(len(query.terms), np.int64)
-    scale, commons = float(_CEILING), 0
+    scale, commons = float(CEILING), 0
     if cosine:
-        _bound_cosines(postings, query, norms, slack, field.bounds)
+        for at in range(len(cosines)):
+            shorts[at] = cosines[at]
     else:
         most = 1e-9
         for weight in query.totals:
             most += weight * slack
-        scale = (_CEILING - 300 - 2 * len(keys)) / most
+        scale = (CEILING - 300 - 2 * len(keys)) / most
         commons = _bound_sparse(postings, query, slack * scale * 256 / FULL, field, common, steps)
     for block in range(len(eligible)):
-        field.waiting[block], peaks[block] = (
-            eligible[block],
-            peak(field.bounds, block * BLOCK, eligible[block]),
-        )
+        field.waiting[block] = bits = eligible[block]
+        peaks[block] = peak(field.bounds, block * BLOCK, bits)
     for block in range(len(eligible)):
         reaches[block] = reaches[block] + peaks[block] if eligible[block] else 0
 
-    best, heap, tfs = (
-        np.empty(k, np.float64),
-        np.empty(k, np.float64),
-        np.empty(len(query.terms) + 1, np.float64),
-    )
+    best, heap = np.empty(k, np.float64), np.empty(k, np.float64)
+    tfs = np.empty(len(query.terms) + 1, np.float64)
     for at in range(k):
         best[at] = floor
     batch, rows, scores = np.empty(size + 1, np.uint32), np.empty(size, np.int32), np.empty(size, np.float64)
-    passages, found, least = postings.passages, 0, max(int(min(floor * scale, _CEILING)), 1)
+    passages, found, least = postings.passages, 0, max(int(min(floor * scale, CEILING)), 1)
     # Score the likeliest rows after the rare terms, again after all terms, and then whatever is left.
     for turn in range(commons == 0, 3):
         for at in range(commons if turn == 1 else 0):
@@ -248,7 +226,7 @@ def top(
             if score > 0 and score >= best[0]:
                 prefetch(ids, id_starts[first])
                 _replace_least(best, score)
-                least = max(int(min(best[0] * scale, _CEILING)), 1)
+                least = max(int(min(best[0] * scale, CEILING)), 1)
                 rows[found], scores[found] = first, score
                 found += 1
 
