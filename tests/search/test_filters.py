@@ -202,3 +202,11 @@ def test_a_document_is_named_by_its_short_title(data, tmp_path):
     index = danseo.open(tmp_path)
     index.sync(data / "safety/family")
     assert {hit.document for hit in index.search("안전", where="document=산안법").hits} == {"산업안전보건법"}
+
+
+@pytest.mark.parametrize("name", ["부서", 'a"b\\c', "__class__"])
+def test_a_field_may_have_any_name(tmp_path, name):
+    with danseo.open(tmp_path / "index") as index:
+        index.add([{"id": team, "text": "난간", "metadata": {name: team}} for team in ("안전", "인사")])
+    results = danseo.open(tmp_path / "index").search("난간", where=[f"{name}=안전"], counts=[name])
+    assert ([hit.id for hit in results.hits], results.counts) == (["안전"], {name: {"안전": 1}})

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import Raw, msgpack
@@ -69,15 +69,9 @@ class Catalogue(ABC):
         return [str(data[starts[row] : starts[row + 1]], "utf-8") for row in rows]
 
     @cached_property
-    def facets(self) -> list[Raw]:
-        """The distinct sets of fields that its rows have, as MessagePack."""
-        return msgpack.decode(self._arrays["facets"].data, type=list[Raw])
-
-    def field(self, name: str) -> list[Any]:
-        """Its value in each of `facets`, or an empty list. The other fields are skipped, not decoded."""
-        only = TypedDict("only", {name: Any}, total=False)  # type: ignore[misc]
-        facets: list[Any] = msgpack.decode(self._arrays["facets"].data, type=list[only])
-        return [facet.get(name, []) for facet in facets]
+    def facets(self) -> list[dict[str, Any]]:
+        """The distinct sets of fields that its rows have."""
+        return msgpack.decode(self._arrays["facets"].data, type=list[dict[str, Any]])
 
     @abstractmethod
     def inverted(self) -> "Segment":

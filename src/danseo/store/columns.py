@@ -6,13 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
-from msgspec import Raw, msgpack
 
-from danseo.arrays import Mask
-from danseo.model import Scalar
+from danseo.arrays import Ints, Mask
+from danseo.model import Fields, Scalar
 from danseo.store.layout import Layout
-
-_decode_names = msgpack.Decoder(dict[str, Raw]).decode
 
 
 def spelt(value: object) -> str:
@@ -24,7 +21,8 @@ def spelt(value: object) -> str:
     return unicodedata.normalize("NFC", str(value)).strip()
 
 
-def _listed(value: Scalar | list[Scalar]) -> list[Scalar]:
+def _listed(facet: Fields, field: str) -> list[Scalar]:
+    value = facet.get(field, [])
     return value if isinstance(value, list) else [value]
 
 
@@ -38,7 +36,8 @@ class Columns:
         self._facet = layout.gather(
             [p.segment.facet + offsets[n] for n, p in enumerate(layout.parts)], np.int64
         )
-        self._twins = self._join_twins()
+        if layout.printed:
+            self._name_twins()
         starts = np.flatnonzero(np.diff(self._facet, prepend=-1))
         self._runs, self._run_sizes = self._facet[starts], np.diff(starts, append=layout.size)
         self._present: list[int] = np.unique(self._runs[np.logical_or.reduceat(layout.live, starts)]).tolist()
@@ -46,7 +45,7 @@ class Columns:
 
     @cached_property
     def fields(self) -> set[str]:
-        return {name for number in self._present for name in _decode_names(self._facets[number])}
+        return {name for number in self._present for name in self._facets[number]}
 
     def values(self, field: str) -> Iterable[str]:
         return self._column(field).keys()
@@ -58,32 +57,28 @@ class Columns:
 
     def count(self, field: str, rows: Mask) -> dict[str, int]:
         """How many of these passages have each value."""
-        counts = np.bincount(self._facet[rows & self._layout.leading], minlength=len(self._facets)).tolist()
+        tally: Ints = np.bincount(self._facet[rows & self._layout.leading], minlength=len(self._facets))
+        counts = tally.tolist()
         totals = {value: sum(counts[n] for n in numbers) for value, numbers in self._column(field).items()}
         return {value: total for value, total in totals.items() if total}
 
-    def _join_twins(self) -> list[tuple[int, int]]:
-        """A hit shows the file that has its page, so a filter on that file must find it.
-
-        Such rows get a facet of their own. This returns the two facets behind each of those.
-        """
+    def _name_twins(self) -> None:
+        """A hit shows the file that has its page, so a filter on that file must find it."""
         layout = self._layout
         joined: dict[tuple[int, int], int] = {}
         for row, printed in layout.printed.items():
             pair = self._facet[row], self._facet[layout.rows_between(printed, printed)[0]]
             if pair not in joined:
                 joined[pair] = len(self._facets)
-                self._facets.append(self._facets[pair[0]])
+                files = [file for number in pair for file in _listed(self._facets[number], "file")]
+                self._facets.append(self._facets[pair[0]] | {"file": files})
             self._facet[layout.rows_between(layout.passages[row], layout.passages[row])] = joined[pair]
-        return list(joined)
 
     def _column(self, field: str) -> dict[str, list[int]]:
         if field not in self._columns:
-            values = [_listed(value) for part in self._layout.parts for value in part.segment.field(field)]
-            values += [values[own] + values[printed] * (field == "file") for own, printed in self._twins]
             column, spell = defaultdict(list), lru_cache(None, typed=True)(spelt)
             for number in self._present:
-                for each in dict.fromkeys(map(spell, values[number])):
+                for each in dict.fromkeys(map(spell, _listed(self._facets[number], field))):
                     column[each].append(number)
             self._columns[field] = dict(column)
         return self._columns[field]

@@ -86,7 +86,7 @@ class Segment(Catalogue):
         return self._arrays["spellings"].tobytes().decode().split("\n")
 
     def rows(self) -> Rows:
-        facets = list(map(bytes, self.facets))
+        facets = list(map(msgspec.msgpack.encode, self.facets))
         return Rows(
             self.postings.keys,
             dict(zip(self.postings.keys.tolist(), self.spellings, strict=False)),

@@ -94,7 +94,7 @@ class View:
     def derived(self, build: Callable[["View"], _Derived]) -> _Derived:
         """`build(view)`, worked out once and dropped with the view."""
         if build not in self._derived:
-            self._derived[build] = build(self)
+            self._derived.setdefault(build, build(self))  # of two threads, both get the first one's
         built: _Derived = self._derived[build]
         return built
 
