@@ -91,6 +91,8 @@ def test_broken_yaml_costs_only_its_own_line():
         "title: a\n  readers: 인사\n---",
         "readers: 인사",
         "---\nreaders: 인사\n---",
+        "\n---\nreaders: 인사\n---",
+        "---\nreaders: 인사",
     ],
 )
 def test_a_note_whose_readers_cannot_be_read_is_not_made_public(matter):

@@ -83,10 +83,20 @@ def test_rows_without_a_text_column_keep_their_cells_apart():
     assert texts("질문,답\n폭은?,30", "a.csv") == {"a.csv#1": "질문: 폭은?\n답: 30"}
 
 
-@pytest.mark.parametrize("above", ["문답,,권한", "작성자,안전팀,"])
+@pytest.mark.parametrize("above", ["문답,,권한", "작성자,안전팀,", "제목,2024 연봉,"])
 def test_a_row_of_group_names_does_not_hide_the_readers_column(above):
     made = document(f"{above}\n질문,답,readers\n폭은?,서른,인사\n", "a.csv")
     assert (made.readers, [p.text for p in made.passages]) == (["인사"], ["질문: 폭은?\n답: 서른"])
+
+
+@pytest.mark.parametrize("above", ["기본,기본,권한", "연봉 표\n기본,기본,권한"])
+def test_a_row_that_may_be_a_header_with_readers_is_not_made_public(above):
+    with pytest.raises(UnreadableError, match="may be a header with a `readers` column"):
+        read(f"{above}\n이름,메모,readers\n김,연봉,인사\n".encode(), "a.csv")
+
+
+def test_a_value_that_reads_readers_costs_no_row():
+    assert len(texts(",name,role\n0,kim,admins\n1,lee,Readers\n2,choi,admins", "a.csv")) == 3
 
 
 def test_a_value_that_looks_like_a_known_column_is_no_header():

@@ -93,10 +93,12 @@ def _layout(sample: str) -> tuple[str, int]:
         width, agreeing = Counter(len(cells) for _, cells in rows).most_common(1)[0]
         line, cells = _likeliest_header(rows, width)
         is_header = _known(cells) or (width > 1 and len(rows) > 1 and not _has_values(cells))
-        candidates.append(((_known(cells), width > 1, agreeing), delimiter, line if is_header else 0))
+        candidates.append(((_known(cells), width > 1, agreeing), delimiter, line if is_header else 0, rows))
     if not candidates:
         raise UnreadableError("it has no rows that can be read (is a quote unpaired?)")
-    return max(candidates, key=lambda candidate: candidate[0])[1:]
+    _, delimiter, header_line, rows = max(candidates, key=lambda candidate: candidate[0])
+    _refuse_second_header([each for each in rows if each[0] >= header_line])
+    return delimiter, header_line
 
 
 def _likeliest_header(rows: list[tuple[int, list[str]]], width: int) -> tuple[int, list[str]]:
@@ -104,9 +106,25 @@ def _likeliest_header(rows: list[tuple[int, list[str]]], width: int) -> tuple[in
     widest = max(_filled(cells) for _, cells in rows)
     first = next((line, cells) for line, cells in rows if _filled(cells) >= min(2, widest))
     line, cells = max(rows, key=lambda each: _known(each[1]))
+    if _known(cells) >= min(2, width):
+        return line, cells
     # One known name may be a mere value. But a `readers` column that is missed would make the rows public.
-    restricts = "readers" in map(_role, cells) and _filled(cells) > _filled(first[1])
-    return (line, cells) if restricts or _known(cells) >= min(2, width) else first
+    fullest = next(each for each in rows if _filled(each[1]) == widest)
+    return fullest if _names_readers(fullest[1]) and not _names_readers(first[1]) else first
+
+
+def _refuse_second_header(rows: list[tuple[int, list[str]]]) -> None:
+    """The first of `rows` is taken for the header."""
+    if _known(rows[0][1]) < 2 and not _names_readers(rows[0][1]):
+        for line in (line for line, cells in rows[1:3] if _names_readers(cells)):
+            raise UnreadableError(
+                f"line {line} may be a header with a `readers` column: delete the rows above it, "
+                "or if it is data, move it down"
+            )
+
+
+def _names_readers(cells: list[str]) -> bool:
+    return "readers" in map(_role, cells) and not _has_values(cells)
 
 
 def _filled(cells: list[str]) -> int:

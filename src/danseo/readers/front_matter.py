@@ -29,8 +29,8 @@ def read_front_matter(lines: list[str]) -> tuple[dict[str, Value], int]:
     block = lines[first + 1 : end]
     matter = {} if end is None else _mapping("\n".join(block)) or _entry_by_entry(block)
     matter = {"readers" if key.lower() == "readers" else key: value for key, value in matter.items()}
-    if end == first + 1:  # Either it is empty, or its opening line was typed twice.
-        block = lines[end + 1 : _closing(lines, end) or 0]
+    if end and not any(map(str.strip, block)):  # Either it is empty, or its opening line was typed twice.
+        block = lines[end + 1 : _closing(lines, end)]
     mentions = sum(1 for line in block if "eaders" in line.lower() and _READERS.match(line))
     if mentions > ("readers" in matter):
         raise UnreadableError("`readers` in the front matter cannot be read; write `readers: [a, b]` once")
