@@ -20,6 +20,8 @@ FILES = {
     "f.md": law("항로 관리법", "표지법"),
     "g.md": law("바다 관리법", "부표관리법"),
     "one/rule.md": "# 취업규칙\n\n제1조(목적) 하나.\n제2조(시간) 아홉 시.",
+    "both.md": "# 복무규정\n\n제1조(목적) 본사.\n제2조(시간) 아홉 시.\n\n부칙\n\n곧 시행한다.\n\n"
+    "# 복무규정\n\n제1조(목적) 공장.\n제2조(시간) 열 시.",
     "two/rule.md": "# 취업규칙\n\n제1조(목적) 둘.\n제2조(시간) 열 시.",
 }
 
@@ -37,6 +39,7 @@ def index(tmp_path_factory):
 
 def test_a_view_finds_what_a_table_of_every_name_would(index):
     known = references.catalog(index.view())
+    assert "복무규정-2" in [each.id for each in known.statutes]
     table = Names(known.statutes)
     names = {name for each in known.statutes for name in table.of(each)}
     assert {"등대법시행령", "산안법시행규칙", "표지법", "취업규칙"} <= names <= set(known.names.spellings())

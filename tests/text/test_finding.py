@@ -83,3 +83,14 @@ def test_stop_words_can_be_added(tmp_path):
 def test_terms():
     assert terms_of("The valves were running") == ["valv", "run"]
     assert terms_of("근로자가 API를 2.5초에") == ["근로자", "api", "2.5", "초"]
+
+
+@pytest.mark.parametrize("ending", ["해?", "해요", "하나요?", "돼"])
+def test_the_last_word_of_a_spoken_question_finds_nothing(tmp_path, ending):
+    index = holding(tmp_path, {"login": "로그인 방법", "other": f"그 해 하나 남은 {ending}"})
+    assert found(index, f"로그인 어떻게 {ending}") == ["login"]
+
+
+def test_no_spelling_is_suggested_for_a_word_that_is_in_a_hit(tmp_path):
+    results = holding(tmp_path, {"it": "김치찌개 끓이기", "other": "지개 지개"}).search("찌개")
+    assert ([hit.id for hit in results.hits], results.suggestions) == (["it"], [])

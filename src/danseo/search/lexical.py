@@ -15,7 +15,9 @@ from danseo.store.query import SAME, Clauses
 from danseo.store.table import probe
 from danseo.store.view import View
 from danseo.text.keys import BIGRAM_LIMIT, bigram
+from danseo.text.stop import SPOKEN
 from danseo.text.terms import keys_of, words_of
+from danseo.text.words import compatible
 
 _PREDICATE = 0.5
 """A question's verbs are seldom those of its answer, but are rare enough to outweigh its nouns."""
@@ -32,7 +34,7 @@ class _Packed(dict[str, bytes]):
 
     def __missing__(self, run: str) -> bytes:
         numbers = array("q")
-        for word in words_of(run):
+        for word in () if compatible(run).rstrip("?!.,~") in SPOKEN else words_of(run):
             verbs = [-part.keys[0] for part in word.parts if part.predicate and part.term]
             numbers.fromlist([word.head, *word.keys, *verbs, ~word.tail])
         if len(self) >= _MOST_KEPT:

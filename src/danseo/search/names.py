@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, takewhile
 from pathlib import PurePath
 
 from danseo.citations import Names
@@ -49,7 +49,11 @@ class ViewNames(Names):
         return self._found(name)
 
     def _titled(self, title: str) -> list[Document]:
-        return sorted(self._holders(title, "statute"), key=lambda document: document.id)
+        """Of those in one file, the second is stored as `-2`, and so on."""
+        found = list(self._holders(title, "statute"))
+        for stored in takewhile(self._instruments.__contains__, (f"{title}-{n}" for n in count(2))):
+            found += [each for each in self._holders(stored, "statute") if prefix(each.title) == title]
+        return sorted(found, key=lambda document: document.id)
 
     def _shortened(self, name: str) -> list[Document]:
         """A decree is also called by the short titles of its Act."""

@@ -85,7 +85,7 @@ def search(view: View, request: Request) -> Results:
         hits,
         question.fired,
         _notes(view, question, ranking) + trace.notes,
-        suggestions(view, question),
+        suggestions(view, question, passages),
         value_counts(view, question),
         trace.generated,
         trace.cost if question.trace else None,

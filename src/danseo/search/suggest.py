@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from danseo.model import Passage
 from danseo.search.lexical import rarest
 from danseo.search.question import Question
 from danseo.search.results import Suggestion
 from danseo.store.view import View
 from danseo.text.keys import bigrams, key
 from danseo.text.spelling import near, retyped
+from danseo.text.stop import SPOKEN
 from danseo.text.terms import analyse, analyse_once, stem
 from danseo.text.words import WORD, normalise
 
@@ -31,23 +34,21 @@ class _Guess(NamedTuple):
     keys: list[int]
 
 
-def suggestions(view: View, question: Question) -> list[Suggestion]:
+def suggestions(view: View, question: Question, hits: list[Passage]) -> list[Suggestion]:
     """It asks for the frequencies of all words together, since each asking may be a trip to a cluster."""
     expanded = " ".join(question.groups).split()
     words = (_POLITE.sub("", raw.strip(".,")) for raw in WORD.findall(question.operators.text))
     plain = [raw for raw in dict.fromkeys(words) if 1 < len(raw) <= _LONGEST and raw.isalpha()]
-    unknown = [raw for raw in plain if _core(raw) not in expanded]
-    doubted = [raw for raw, n in zip(unknown, rarest(view, map(_keys, unknown)), strict=True) if not n][
-        :_MOST
-    ]
+    unknown = [raw for raw in plain if _core(raw) not in expanded and raw not in SPOKEN]
+    absent = (raw for raw, n in zip(unknown, rarest(view, map(_keys, unknown)), strict=True) if not n)
+    doubted = list(islice((raw for raw in absent if not _is_in(hits, raw)), _MOST))
     guesses = [guess for raw in doubted for guess in _guesses(raw)]
     counts = rarest(view, (guess.keys for guess in guesses))
     likely = sorted((-n, guess) for guess, n in zip(guesses, counts, strict=True) if n)
     tried: list[_Guess] = []
     for raw in doubted:
-        tried += sorted((guess for _, guess in likely if guess.word == raw), key=lambda guess: guess.turn)[
-            :_TRIED
-        ]
+        own = [guess for _, guess in likely if guess.word == raw]
+        tried += sorted(own, key=lambda guess: guess.turn)[:_TRIED]
     # Each bigram of a spelling may be known, and the word still not be.
     terms = [analyse_once(guess.spelling).keys for guess in tried]
     meant: dict[str, str] = {}
@@ -55,6 +56,12 @@ def suggestions(view: View, question: Question) -> list[Suggestion]:
         if keys and n:
             meant.setdefault(guess.word, guess.spelling + guess.ending)
     return [Suggestion(*pair) for pair in meant.items()]
+
+
+def _is_in(hits: list[Passage], raw: str) -> bool:
+    """찌개 is no term of 김치찌개, but finds it."""
+    core = _core(raw)
+    return len(core) > 1 and not core.isascii() and any(core in hit.text or core in hit.title for hit in hits)
 
 
 def _core(raw: str) -> str:

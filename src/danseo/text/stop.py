@@ -23,6 +23,9 @@ PARTICLES = _words(
 )
 """Particles and endings that look like nouns when a bracket or a quote cuts them off their word."""
 
+SPOKEN = _words("해 해요 돼 됨 하나요 거야 건가요 줘 알려줘 알려주세요")
+"""Words that end a question. Alone they are taken for rare nouns, as 해 is for that of 해고."""
+
 ENGLISH = _words(
     """
     a about all also am an and any are as at be been being but by can could did do does doing for from had
