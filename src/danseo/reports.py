@@ -20,7 +20,7 @@ class SyncReport(Struct):
     problems: list[Problem] = field(default_factory=list)
     """Files, or parts of them, that could not be read."""
     notes: list[str] = field(default_factory=list)
-    """Ids that clashed, and how they were told apart."""
+    """Ids that clashed and how they were told apart, and indexed folders that are not there."""
 
 
 class Status(Struct):

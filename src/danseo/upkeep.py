@@ -44,8 +44,18 @@ def sync(
     with store.writing() as writer:
         report = _syncer(store, writer).run(roots, fields, named, progress)
     if report.added or report.changed:
-        report.notes = store.view().layout.clashes
+        report.notes = _notes(store, store.view())
     return report
+
+
+def _notes(store: Store, view: View) -> list[str]:
+    """A folder that was renamed and indexed again would otherwise give every hit twice, without a word."""
+    sources = map(Places(store.folder).actual, view.ledger("roots"))
+    return view.layout.clashes + [
+        f"{source} is not there, but its passages are. If it has moved or gone, run `danseo remove` on it."
+        for source in sources
+        if not os.path.lexists(source)
+    ]
 
 
 def _syncer(store: Store, writer: Writing) -> "Sync":
@@ -133,7 +143,7 @@ def status(store: Store) -> Status:
         segments=footprint.segments,
         bytes=footprint.bytes,
         format=footprint.format,
-        notes=view.layout.clashes,
+        notes=_notes(store, view),
     )
 
 

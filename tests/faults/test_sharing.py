@@ -76,7 +76,7 @@ def test_a_removal_leaves_no_word_of_any_edition(tmp_path, reader, monkeypatch):
     for word in ("zanzibar", "timbuktu"):
         write(tmp_path / "files/quito.md", f"# {word}\n\n{word}")
         index.sync(tmp_path / "files")
-        assert found(index, word)
+        assert found(index, word) and _holding(index.path, word.encode())
     index.remove(tmp_path / "files/quito.md")
     index.close()
     assert [_holding(index.path, word) for word in (b"zanzibar", b"timbuktu", b"quito")] == [[], [], []]

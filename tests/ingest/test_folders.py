@@ -88,7 +88,7 @@ def test_a_linked_folder_whose_drive_is_away_keeps_its_passages(index, notes, tm
     assert index.sync(notes).removed == 1
 
 
-@pytest.mark.parametrize("content", [b"%PDF-1.7 cut short", b"", b"---\nreaders: [x\n---\nsecret"])
+@pytest.mark.parametrize("content", [b"%PDF-1.7 cut short", b"---\nreaders: [x\n---\nsecret"])
 def test_an_unreadable_file_is_named_each_time_and_keeps_its_passages(index, notes, content):
     (notes / "a.md").write_bytes(content)
     write(notes / "c.md", "# 다\n\n환기")
@@ -166,7 +166,7 @@ def test_labels_last_until_they_are_given_anew(index, notes):
 
 
 def test_a_new_restriction_holds_for_an_unreadable_file(index, notes):
-    write(notes / "a.md", "")
+    write(notes / "a.md", "%PDF-1.7 cut short")
     index.sync(notes, readers="hr")
     assert (every_id(index, groups=[]), every_id(index, groups=["hr"])) == ([], BOTH)
 
@@ -280,3 +280,32 @@ def test_ctrl_c_cannot_reach_a_worker_that_is_starting(tmp_path, notes, monkeypa
     monkeypatch.setattr(workers, "load", load)
     assert {each.cause for each in opened(tmp_path).sync(notes).problems} == {"True"}
     assert load(None) == "False"
+
+
+@pytest.mark.parametrize("left", ["", " \n"])
+def test_an_emptied_note_loses_its_passages(tmp_path, left):
+    note, index = write(tmp_path / "notes/a.md", "난간"), opened(tmp_path)
+    index.sync(note.parent)
+    write(note, left)
+    assert [each.cause for each in index.sync(note.parent).problems] == ["the file is empty"]
+    assert list(index.passages()) == []
+
+
+def test_an_emptied_statute_keeps_its_passages(tmp_path):
+    law, index = (
+        write(tmp_path / "laws/a.md", "# 난간법\n\n제1조(목적) 난간.\n\n제2조(높이) 난간."),
+        opened(tmp_path),
+    )
+    index.sync(law.parent)
+    write(law, "")
+    assert "the file is empty; its earlier passages stay" in index.sync(law.parent).problems[0].cause
+    assert len(found(index, "난간")) == 2
+
+
+def test_a_renamed_folder_is_pointed_out_until_it_is_removed(tmp_path):
+    index = opened(tmp_path)
+    index.sync(write(tmp_path / "old/a.md", "난간").parent)
+    (note,) = index.sync((tmp_path / "old").rename(tmp_path / "new")).notes
+    assert note.startswith(f"{tmp_path / 'old'} is not there") and index.status().notes == [note]
+    index.remove(tmp_path / "old")
+    assert index.status().notes == []

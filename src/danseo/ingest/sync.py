@@ -15,6 +15,7 @@ from danseo.ingest.walk import walk
 from danseo.ingest.workers import load_all
 from danseo.model import Fields
 from danseo.progress import progress_bar
+from danseo.readers import EMPTY, TYPED
 from danseo.reports import Problem, SyncReport
 from danseo.settings import Limits
 from danseo.store.base import Writing
@@ -167,6 +168,10 @@ class Sync:
     def _apply(self, job: Job, outcome: Loaded | str) -> None:
         stored = self._places.stored(job.path)
         before = self._files.get(stored)
+        if outcome == EMPTY and before and self._is_typed_note(stored):
+            self._drop(stored)  # its writer has cleared it, whereas an empty statute is a failed download
+            self._report.removed += 1
+            before = None
         if isinstance(outcome, str):
             self._report.problems.append(Problem(job.name, outcome + _KEPT * bool(before)))
             if before and job.labels.readers != before.labels.readers and job.labels.readers:
@@ -186,6 +191,11 @@ class Sync:
         state = FileState(job.name, job.labels, self._stamps[job.path], outcome.digest, problems, READING)
         if state != before:
             self._writer.note("files", stored, msgpack.encode(state))
+
+    def _is_typed_note(self, stored: str) -> bool:
+        return stored.lower().endswith(TYPED) and all(
+            each.kind == "note" for each in self._writer.documents(stored)
+        )
 
     def _restrict(self, stored: str, readers: list[str]) -> None:
         """The earlier passages of an unreadable file stay, but a new restriction holds for them too."""

@@ -24,7 +24,10 @@ _HTML = (".html", ".htm", ".xhtml")
 _BINARY = (".pdf", ".hwp", ".hwpx", ".hml", ".doc", ".docx", ".rtf")
 SUFFIXES = frozenset((*_MARKDOWN, *_JSON, *_DELIMITED, *_HTML, *_BINARY, ".txt", ".xml"))
 """What a folder walk picks up."""
+TYPED = (*_MARKDOWN, ".txt")
+"""What people edit by hand."""
 HEAD_BYTES = 1024
+EMPTY = "the file is empty"
 
 _BINARY_SIGNS = re.compile(
     rb"[\xef\xbb\xbf\r\n\t \0]*+(?P<pdf>%PDF-)|(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)"
@@ -98,7 +101,7 @@ def _read_text(text: str, name: str) -> Reading:
     suffix = PurePosixPath(name).suffix.lower()
     head = text.lstrip()[:2000]
     if not head:
-        raise UnreadableError("the file is empty")
+        raise UnreadableError(EMPTY)
     if suffix not in _MARKDOWN:
         if _OPENS_JSON.match(head) or (suffix in _JSON and head[0] != "<"):
             return _read_json(text, name)
