@@ -44,7 +44,8 @@ class Omission(Struct):
     why: str
     """Why it would have been there."""
     reason: str
-    """`budget`, or the status of a reference that leads to no text: `external`, `missing`, `repealed`."""
+    """`budget`, `off-topic` for a hit that says little of the offence, or the status of a reference that
+    leads to no text: `external`, `missing`, `repealed`."""
 
 
 class Evidence(Struct):

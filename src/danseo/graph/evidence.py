@@ -1,6 +1,7 @@
 """Gathers the hits and what is needed to read them, and fits the most useful into a budget."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -9,7 +10,7 @@ from msgspec import structs
 from danseo.errors import InputError
 from danseo.graph.dossier import Evidence, Exhibit, Omission, preface
 from danseo.graph.excerpt import Excerpt
-from danseo.graph.support import Role, Support, supports
+from danseo.graph.support import Role, Support, subject, supports
 from danseo.graph.wording import Wording
 from danseo.model import Passage
 from danseo.search import asking, pipeline, references
@@ -38,6 +39,8 @@ _AMPLE = 5  # Passages after so many get the least at first, so that more of the
 _LEAST = 250
 _GROUNDED = 0.3  # The share of the question that one of the first hits must cover.
 _ON_TOPIC = 0.5  # Of an offence's words, beside the passage that has most of them.
+_WHOLE = 0.9  # The cover of a word that is there, and not only some of its syllables.
+_REFERRER = 0.5  # What the words of the hits that lead to a passage count for, beside the question's.
 _UNGROUNDED = "Nothing in the index matches well enough to ground an answer."
 
 
@@ -45,6 +48,8 @@ _UNGROUNDED = "Nothing in the index matches well enough to ground an answer."
 class _Candidate:
     worth: float = 0.0
     reasons: list[Support] = field(default_factory=list)
+    referrers: dict[int, str | None] = field(default_factory=dict)
+    """The hits that lead to it, each with its words that do, if not all of them."""
 
 
 def evidence(view: View, request: Request, budget: int) -> Evidence:
@@ -52,13 +57,14 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
         raise InputError("the budget is a number of characters, above 0")
     results, known = pipeline.search(view, request), references.catalog(view)
     wording = Wording(view, request.query, results.expansion)
-    hits = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
-    if asking.for_penalty(request.query):
-        hits = _on_the_offence(view, request, hits, results)
+    searched = [row for hit in results.hits if (row := known.row(hit.id)) is not None]
+    hits = (
+        _on_the_offence(view, request, searched, results) if asking.for_penalty(request.query) else searched
+    )
     grounded = _is_grounded(view, request.query, hits, results)
     # What a poor match refers to is of no use, and would fill the budget.
     followed = hits[:_FOLLOWED] if grounded else []
-    candidates = _gather(view, hits, followed, request.query, wording)
+    candidates = _gather(view, hits, followed, results, request.query, wording)
     dated = filter(None, (version_note(view, row) for row in candidates))
     notes = list(dict.fromkeys([_UNGROUNDED] * (not grounded) + results.notes + list(dated)[:1]))
 
@@ -67,12 +73,20 @@ def evidence(view: View, request: Request, budget: int) -> Evidence:
     if hits and not exhibits:
         notes.append("The budget is too small for any passage.")
     order = dict.fromkeys([*hits, *candidates])
-    omitted = [
+    omitted = _unreadable(view, [row for row in followed if row in exhibits])
+    omitted += [
         Omission(view.layout.id(row), _why(each), "budget")
         for row, each in candidates.items()
         if row not in exhibits
     ]
-    omitted = _unreadable(view, [row for row in followed if row in exhibits]) + omitted
+    omitted += [
+        Omission(view.layout.id(row), f"search hit {n}, which says little of the offence", "off-topic")
+        for n, row in enumerate(searched, 1)
+        if row not in candidates
+    ]
+    # The Markdown has room to name only the first few.
+    best = {hit.id for hit in results.hits[:_FOLLOWED]}
+    omitted.sort(key=lambda each: each.id not in best)
     passages = [exhibits[row] for row in order if row in exhibits]
     return Evidence(
         request.query, budget, grounded, passages, omitted, notes, results.generated, results.cost
@@ -90,8 +104,15 @@ def _on_the_offence(view: View, request: Request, hits: list[int], results: Resu
         return hits
     cover = Wording(view, offence, results.expansion).cover
     least = _ON_TOPIC * max(cover(_all_of(known.read(row))) for row in duties[:_FOLLOWED])
-    kept = [row for row in hits if cover(_all_of(known.read(row))) >= least]
+    stating = [row for row in hits[:_FOLLOWED] if _states(view, known.read(row), offence)]
+    kept = [row for row in hits if row in stating or cover(_all_of(known.read(row))) >= least]
     return list(dict.fromkeys(kept + duties))[: request.k]
+
+
+def _states(view: View, passage: Passage, offence: str) -> bool:
+    """Whether a line that sets a punishment has a word of the offence, such as a death that no duty names."""
+    lines = "\n".join(filter(asking.for_penalty, passage.text.splitlines()))
+    return any(Wording(view, word).cover(lines) >= _WHOLE for word in set(offence.split()) if word[1:])
 
 
 def _is_grounded(view: View, question: str, hits: list[int], results: Results) -> bool:
@@ -108,7 +129,7 @@ def _all_of(passage: Passage) -> str:
 
 
 def _gather(
-    view: View, hits: list[int], followed: list[int], question: str, wording: Wording
+    view: View, hits: list[int], followed: list[int], results: Results, question: str, wording: Wording
 ) -> dict[int, _Candidate]:
     """Most useful first. Ranks count, not scores, whose scale depends on the method."""
     known, cover = references.catalog(view), cache(wording.cover)
@@ -119,16 +140,20 @@ def _gather(
 
     def fit(support: Support, hit: Passage) -> float:
         """How well it, and the part of the hit that it is about, match the question, beside the hit."""
-        passage = known.read(support.row)
-        own = "\n".join([passage.text[start:end] for start, end in support.focus] or [passage.text])
-        shares = cover(f"{passage.title}\n{own}") + cover(support.about or hit.text)
+        shares = cover(_part_of(view, support)) + cover(support.about or hit.text)
         return _FLOOR + (1 - _FLOOR) * min(shares / (2 * cover(hit.text) or 1), 1)
 
     for rank, row in enumerate(followed, 1):
         hit, taken, seen = known.read(row), Counter[Role](), {row}
-        fits = [(fit(support, hit), support) for support in supports(view, row, question)]
+        needed = list(supports(view, row, question))
+        if asking.for_penalty(question) and row not in references.cited_rows(view, question):
+            needed = _without_other_duties(
+                view, needed, Wording(view, asking.offence(question), results.expansion)
+            )
+        fits = [(fit(support, hit), support) for support in needed]
         for share, support in sorted(fits, key=lambda pair: -pair[0]):
             candidate = found.setdefault(support.row, _Candidate())
+            candidate.referrers.setdefault(row, support.about)
             candidate.reasons.append(support)
             if support.row not in seen:
                 worth = worths[support.role] * share * _DECAY ** taken[support.role] / rank
@@ -137,6 +162,19 @@ def _gather(
                 taken[support.role] += 1
                 seen.add(support.row)
     return dict(sorted(found.items(), key=lambda pair: -pair[1].worth))
+
+
+def _part_of(view: View, support: Support) -> str:
+    passage = references.catalog(view).read(support.row)
+    parts = [passage.text[start:end] for start, end in support.focus] or [passage.text]
+    return "\n".join([passage.title, *parts])
+
+
+def _without_other_duties(view: View, needed: list[Support], offence: Wording) -> list[Support]:
+    """One penalty clause enforces many duties that have nothing to do with each other."""
+    covers = {each: offence.cover(f"{each.about}\n{_part_of(view, each)}") for each in needed if each.duty}
+    least = _ON_TOPIC * max(covers.values(), default=0)
+    return [each for each in needed if not each.duty or covers[each] >= least]
 
 
 def _why(candidate: _Candidate) -> str:
@@ -158,7 +196,10 @@ def _fit(
         )
         if room < len(exhibit.heading()) + min(len(passage.text), _LEAST // 4):
             continue
-        excerpt, most = Excerpt(passage.text, wording.cover), room - exhibit.overhead()
+        excerpt, most = (
+            Excerpt(passage.text, _line_score(view, candidate, wording)),
+            room - exhibit.overhead(),
+        )
         wanted = _LEAST if brief or place >= _AMPLE else share * (1 if place else 3)
         if len(passage.text) <= wanted and len(exhibit.markdown()) <= room:
             excerpt.restore()
@@ -177,6 +218,17 @@ def _fit(
             excerpt.grow(most, most)
             room -= _fill(exhibit, excerpt)
     return {row: exhibit for row, (exhibit, _) in chosen.items()}
+
+
+def _line_score(view: View, candidate: _Candidate, question: Wording) -> Callable[[str], float]:
+    """A passage that hits lead to may have none of the question's words, so theirs count too."""
+    first = candidate.reasons[0]
+    text = references.catalog(view).read(first.row).text
+    if first.role == "hit" or first.focus or len(text) <= _LEAST:
+        return question.cover
+    hits = Wording(view, "\n".join(subject(view, *each) for each in candidate.referrers.items()))
+    weight = _REFERRER / (hits.cover(text) or 1)
+    return lambda line: question.cover(line) + weight * hits.cover(line)
 
 
 def _fill(exhibit: Exhibit, excerpt: Excerpt) -> int:

@@ -50,6 +50,8 @@ class Support(NamedTuple):
     about: str | None = None
     """The words of the passage that it bears on, if it is not all of them."""
     indirect: bool = False
+    duty: bool = False
+    """The passage is a penalty clause, and this is one of the duties that it enforces."""
 
 
 def supports(view: View, row: int, question: str) -> Iterator[Support]:
@@ -67,6 +69,15 @@ def supports(view: View, row: int, question: str) -> Iterator[Support]:
             yield from (s._replace(about=each.about) for s in _cited(view, each.row, ("annex",)))
     if not any(each.role == "penalty" for each in direct):
         yield from _indirect_penalties(view, row, direct)
+
+
+def subject(view: View, row: int, about: str | None) -> str:
+    """A passage's words, or those in `about`, and what its terms mean: an Act may say it in other words."""
+    known = references.catalog(view)
+    passage = known.read(row)
+    words = f"{passage.title}\n{about or passage.text}"
+    terms = view.derived(Definitions).used(row, words)
+    return "\n".join([*passage.path, words, *(known.read(t.row).text[slice(*t.span)] for t in terms)])
 
 
 def _definitions(view: View, row: int, question: str) -> Iterator[Support]:
@@ -90,7 +101,8 @@ def _cited(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_OUT)) -> I
         role, why = _OUT[edge.kind]
         # A delegation's paragraph is one of the Act, not of the decree that it leads to.
         focus = () if edge.kind == "delegates" else _part(view, target, edge)
-        yield Support(target, role, why.format(edge.source), focus, _line(known.read(row).text, edge.span))
+        about = _line(known.read(row).text, edge.span)
+        yield Support(target, role, why.format(edge.source), focus, about, duty=edge.kind == "penalises")
 
 
 def _citing(view: View, row: int, kinds: tuple[EdgeKind, ...] = tuple(_IN)) -> Iterator[Support]:
@@ -136,7 +148,7 @@ def _enabling(view: View, row: int) -> list[int]:
     named = dict.fromkeys(each.row for each in _cited(view, purpose, ("cites",)))
     enforced = [n for n in named if _is_above(view, n, row) and any(_citing(view, n, ("penalises",)))]
     wording = Wording(view, "\n".join([*passage.path, passage.title, passage.text]))
-    subject, bound = set(terms_of(" ".join(passage.path[:1]))), _bound(passage.text)
+    division, bound = set(terms_of(" ".join(passage.path[:1]))), _bound(passage.text)
 
     def fit(basis: int) -> float:
         act = known.read(basis)
@@ -144,7 +156,9 @@ def _enabling(view: View, row: int) -> list[int]:
         taken = any(references.outgoing(view, basis, _DELEGATES))
         # Titles such as 안전조치 and 보건조치 match the parts that a rule is divided into.
         title = set(terms_of(act.title))
-        alike = len(title & subject) / max(len(title), 1) + wording.cover(act.text) * (_TAKEN if taken else 1)
+        alike = len(title & division) / max(len(title), 1) + wording.cover(act.text) * (
+            _TAKEN if taken else 1
+        )
         # An employer's duty does not rest on a contractor's, however alike they read.
         return alike + _SAME_PARTY * (bound is not None and _bound(act.text) == bound)
 
