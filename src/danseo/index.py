@@ -183,10 +183,11 @@ class Index:
         return compare.compare(side(before or ("" if after else "expand=false")), side(after or ""))
 
     def diff(self, name: str, since: date | str, *, as_of: Day = None, groups: Groups = None) -> "Diff":
-        """How an article, or a statute by its title, changed from the version in force on `since`."""
-        from danseo.search.diff import diff
+        """How an article, or a statute by its title, changed since a day, or from a year or month on."""
+        from danseo.search.diff import diff, starting_point
 
-        return diff(self.view(as_of, groups), self.view(since, groups), name)
+        then, period = starting_point(since)
+        return diff(self.view(as_of, groups), self.view(then, groups), name, period)
 
     def passage(self, id: str, *, as_of: Day = None, groups: Groups = None) -> Passage:
         view = self.view(as_of, groups)

@@ -3,7 +3,7 @@ import pytest
 import danseo
 from danseo.cli.diff import print_diff
 from danseo.errors import InputError, NotFoundError
-from danseo.search.diff import diff, edits
+from danseo.search.diff import edits
 
 RULE = "산업안전보건기준에 관한 규칙"
 VERSIONS = {
@@ -17,7 +17,7 @@ VERSIONS = {
 
 
 def compared(index, name, since, as_of=None, groups=None):
-    return diff(index.view(as_of, groups), index.view(since, groups), name)
+    return index.diff(name, since, as_of=as_of, groups=groups)
 
 
 def changed(found):
@@ -63,6 +63,22 @@ def test_an_article_that_only_the_old_version_has(index):
     assert statuses(compared(index, "등대관리법:제5조", "2020-01-01")) == [("제5조", "removed")]
 
 
+@pytest.mark.parametrize(
+    ("since", "year"),
+    [("2022", 2020), ("2022년", 2020), ("2022-01", 2020), ("2022. 2.", 2022), ("2022-01-01", 2022)],
+)
+def test_a_year_or_month_takes_in_the_changes_of_its_first_day(index, since, year):
+    found = compared(index, "등대관리법", since)
+    assert (found.old_version, found.notes) == (f"{year}-01-01 제{year}호", [])
+
+
+def test_the_year_of_the_oldest_version_says_first_what_is_not_shown(index, capsys):
+    print_diff(compared(index, "등대관리법", "2020"))
+    heading, note, *_ = capsys.readouterr().out.splitlines()
+    assert "2020-01-01 제2020호 →" in heading
+    assert "up to and including 2020-01-01 are not shown" in note
+
+
 def test_no_version_came_between(index):
     found = compared(index, "등대관리법", "2024-06-01")
     assert (found.changes, found.unchanged) == ([], 2)
@@ -73,6 +89,10 @@ def test_no_version_came_between(index):
     ("arguments", "error", "message"),
     [
         (("등대관리법", "2019-12-31"), InputError, "took effect on 2020-01-01"),
+        (("등대관리법", "2019"), InputError, "as old as 2019: .* Compare since 2020-01-01"),
+        (("등대관리법", "0001"), InputError, "as old as 0001"),
+        (("등대관리법", "2022-13"), InputError, "not a date"),
+        (("등대관리법", "2022-02-30"), InputError, "not a date"),
         (("등대관리법", "2024-01-01", "2021-01-01"), InputError, "is later than"),
         (("등대관리법", "2021-01-01", None, ["staff"]), InputError, "only one version"),
         (("memo", "2021-01-01"), InputError, "only statutes have versions"),

@@ -8,16 +8,16 @@ from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style
 
 if TYPE_CHECKING:
-    from danseo.search.changes import Diff, Edit
+    from danseo.search.changes import Diff
 
-_MARKS = {"removed": ("[-", "-]", "bad"), "added": ("{+", "+}", "good")}
+_COLOURS = {"removed": "bad", "added": "good"}
 
 
 def register(commands: Commands) -> None:
     parser = command(commands, "diff", diff)
     parser.add_argument("name", metavar="ID|TITLE", help="an article's id or a statute's title")
     parser.add_argument(
-        "--since", metavar="DATE", required=True, help="compare with the version then in force"
+        "--since", metavar="DATE", required=True, help="a day, or the first year or month whose changes count"
     )
     options.add_view(parser)
 
@@ -30,20 +30,15 @@ def diff(given: Arguments) -> int:
 
 
 def print_diff(found: "Diff") -> None:
-    say(style(found.document, "bold"), f"  {found.old_version} → {found.new_version}\n")
+    from danseo.search.diff import marked
+
+    say(style(found.document, "bold"), f"  {found.old_version} → {found.new_version}")
+    # What was not compared must be read before the changes are taken for all of them.
+    for note in [*found.notes, ""]:
+        say(note)
     for change in found.changes:
         title = f"{change.old_title} → {change.title}" if change.old_title else change.title
         say(style(f"{change.id}  {title}".rstrip(), "bold"), f"  ({change.status})")
-        say(*(part for edit in change.edits for part in _marked(edit)), "\n")
+        say(*(e.text if e.op == "same" else style(marked(e), _COLOURS[e.op]) for e in change.edits), "\n")
     counts = [*Counter(change.status for change in found.changes).items(), ("unchanged", found.unchanged)]
     say(", ".join(f"{count:,} {status}" for status, count in counts if count))
-    for note in found.notes:
-        say(note)
-
-
-def _marked(edit: "Edit") -> list[str]:
-    """As `git diff --word-diff` marks it."""
-    if edit.op == "same":
-        return [edit.text]
-    (opening, closing, colour), words = _MARKS[edit.op], edit.text.rstrip()
-    return [style(opening + words + closing, colour), edit.text[len(words) :]]

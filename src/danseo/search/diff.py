@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import date
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
@@ -12,6 +13,7 @@ from danseo.search import references
 from danseo.search.changes import Change, Diff, Edit
 from danseo.store.versions import Instrument, effective
 from danseo.store.view import View
+from danseo.structure.dates import iso_date
 from danseo.structure.ids import prefix
 from danseo.text.words import compatible
 
@@ -24,17 +26,39 @@ _NOTE = re.compile(
 _DRAWN = re.compile(r"^[─-╿].*\n?", re.MULTILINE)
 _WORD = re.compile(r"\S+\s*")
 _QUOTES = str.maketrans("“”‘’｢｣∼～", "\"\"''「」~~")
+_MARKS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
 _LONG = 3000
 """Words past which the commonest are not matched singly, since that takes quadratic time."""
 
 
-def diff(now: View, then: View, name: str) -> Diff:
+def starting_point(since: date | str) -> tuple[str, str | None]:
+    """The day to compare with, and the year or month if that is all `since` names.
+
+    A year or month starts from its eve, since many amendments take effect on a first day.
+    """
+    if day := iso_date(str(since)):
+        return day, None
+    for rest, length in (("-1", len("2024-06")), ("-1-1", len("2024"))):
+        if first := iso_date(str(since).rstrip("년월. ") + rest):
+            eve = date.fromordinal(max(date.fromisoformat(first).toordinal() - 1, 1))
+            return eve.isoformat(), first[:length]
+    raise InputError(f"{since!r} is not a date: write it as 2024-12-31, 2024-12 or 2024")
+
+
+def diff(now: View, then: View, name: str, period: str | None = None) -> Diff:
     """`name` is an id, a citation or a statute's title. Spacing and editorial notes are no change."""
     new, wanted = _named(now, name)
     old = next((each for each in then.instruments if each.id == new.id), new)
-    _check(old, new, then.date)
+    _check(old, new, then.date, period)
     before, after = _passages(then, old), _passages(now, new)
-    notes = [f"The same version holds on {then.date} and {now.date}."] if old.chosen == new.chosen else []
+    notes = []
+    if (start := effective(old.current)) > then.date:
+        notes.append(
+            f"Changes from the start of {period} up to and including {start} are not shown: "
+            "the oldest indexed version took effect on that day."
+        )
+    if old.chosen == new.chosen:
+        notes.append(f"The same version holds on {max(start, then.date)} and {now.date}.")
     if wanted:
         found = before.get(wanted) or after.get(wanted)
         if not found:
@@ -76,6 +100,14 @@ def edits(old: str, new: str) -> list[Edit]:
     return found
 
 
+def marked(edit: Edit) -> str:
+    """As `git diff --word-diff` marks it."""
+    if edit.op == "same":
+        return edit.text
+    (opening, closing), words = _MARKS[edit.op], edit.text.rstrip()
+    return opening + words + closing + edit.text[len(words) :]
+
+
 def _named(view: View, name: str) -> tuple[Instrument, str | None]:
     """The statute, and the passage's id if one is named. That need not be in this view's version."""
     name = unicodedata.normalize("NFC", name)
@@ -95,13 +127,14 @@ def _named(view: View, name: str) -> tuple[Instrument, str | None]:
     raise NotFoundError(f"{name!r} is neither the title of an indexed statute nor the id of its article")
 
 
-def _check(old: Instrument, new: Instrument, since: str) -> None:
+def _check(old: Instrument, new: Instrument, since: str, period: str | None) -> None:
     if not new.versions[1:]:
         raise InputError(f"only one version of {new.id} is indexed ({_label(new)}): index an earlier one too")
-    if (start := effective(old.current)) > since:
+    # From a later version, what was amended in between would pass for unchanged.
+    if (start := effective(old.current)) > since and not (period and start.startswith(period)):
         raise InputError(
-            f"no indexed version of {new.id} is as old as {since}: the oldest, {_label(old)}, "
-            f"took effect on {start}"
+            f"no indexed version of {new.id} is as old as {period or since}: the oldest, {_label(old)}, "
+            f"took effect on {start}. Compare since {start}, or index an earlier version"
         )
     if old.chosen > new.chosen:
         raise InputError(f"the version of {since} is later than the one to compare it with, {_label(new)}")
@@ -114,7 +147,8 @@ def _label(instrument: Instrument) -> str:
 def _passages(view: View, instrument: Instrument) -> dict[str, Passage]:
     """Those of the chosen version's own files: an annex borrowed from another says nothing of this one."""
     # A file printed for a later date holds the amendments made up to then, so it comes last.
-    files = sorted(instrument.current, key=lambda held: (held.document.effective or "") > view.date)
+    day = max(view.date, effective(instrument.current))
+    files = sorted(instrument.current, key=lambda held: (held.document.effective or "") > day)
     rows: dict[str, int] = {}
     for held in files:
         for row in view.layout.rows_of(held).tolist():
