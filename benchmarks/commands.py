@@ -112,7 +112,7 @@ class Scratch:
                 lambda _: Call("eval", str(self._folder)), NO_SERVER, once=True
             ),
             "`copy`": Row(self._copy, NO_SERVER, "examples", once=True),
-            f"`diff`, {ARTICLES} articles": Row(lambda _: self._diff(passages), NO_MCP),
+            f"`diff`, {ARTICLES} articles": Row(lambda _: self._diff(passages)),
             "`index`, nothing changed": Row(lambda _: Call("index", str(source)), NO_SERVER, once=True),
             "`index`, one changed note": Row(self._edit, NO_SERVER),
             "Add a record, then search": Row(self._add, (LIBRARY,)),

@@ -28,7 +28,7 @@ def test_the_command_serves_one_group_on_standard_streams(index):
             return (await client.list_tools()).tools, await client.call_tool("search", {"query": "급여"})
 
     tools, found = anyio.run(talk)
-    assert [tool.name for tool in tools] == ["search", "evidence", "show", "graph", "verify"]
+    assert [tool.name for tool in tools] == ["search", "evidence", "show", "graph", "verify", "diff"]
     assert all(tool.annotations.read_only_hint and len(tool.description) < 120 for tool in tools)
     assert [hit["id"] for hit in found.structured_content["hits"]] == ["hr"]
 
@@ -42,6 +42,7 @@ def test_the_command_serves_one_group_on_standard_streams(index):
         ("evidence", {}, "`query`"),
         ("show", {"id": "등대법:제999조"}, "제999조"),
         ("graph", {"id": "등대법:제1조", "hops": 99}, "hops"),
+        ("diff", {"id": "등대법", "since": "작년"}, "not a date"),
         ("remove", {}, "no tool 'remove'"),
     ],
 )
@@ -80,3 +81,27 @@ def test_answers_are_cut_to_size_and_say_so(index):
 
     [rest] = call_tools(index, [("show", {"id": "등대법:제1조", "offset": shown["next_offset"]})])
     assert shown["text"] + rest.structured_content["text"] == index.passage("등대법:제1조").text
+
+
+def test_diff_gives_every_change_a_page_at_a_time_to_its_readers(tmp_path):
+    index, added = danseo.open(tmp_path / "index"), "부표를 띄운다. " * 2000 + "끝."
+    old = law("등대법", f"{LONG}\n{CITING}")
+    new = law("등대법", f"{LONG}\n{CITING}\n제300조(부표) {added}".replace("지킨다", "닦는다"), 2022)
+    index.sync(write(tmp_path / "old", {"act.md": old}), readers="board")
+    index.sync(write(tmp_path / "new", {"act.md": new.replace("끝에는", "옆에는")}))
+    asked, texts, offset = {"id": "등대법", "since": 2022}, {}, 0
+    while offset is not None:
+        [result] = call_tools(index, [("diff", asked | {"offset": offset})], ["board"])
+        page = result.structured_content
+        assert len(result.content[0].text) < 15_000
+        assert page["counts"] == {"changed": 299, "added": 1}
+        for change in page["changes"]:
+            texts[change["id"]] = texts.get(change["id"], "") + change["text"]
+        offset = page.get("next_offset")
+    assert texts.pop("등대법:제300조") == f"{{+{added}+}}"
+    long = texts.pop("등대법:제1조")
+    assert "[…]" in long and long.endswith("[-끝에는-] {+옆에는+} 부표가 있다.") and len(long) < 300
+    assert list(texts.values()) == ["제1조에 따라 등대를 [-지킨다.-]{+닦는다.+}"] * 298
+
+    [refused] = call_tools(index, [("diff", asked)], ["hr"])
+    assert refused.is_error and "only one version" in refused.content[0].text

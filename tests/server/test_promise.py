@@ -113,6 +113,7 @@ def answers(index, groups, seed):
         found["verify", ""] = client.post("/api/verify", json={"text": DRAFT}).text
     calls = [(tool, {"query": q}) for tool in ("search", "evidence") for q in ("렌즈 점검", "급여 zorblax")]
     calls += [(tool, {"id": name}) for tool in ("show", "graph") for name in IDS + HIDDEN_IDS]
+    calls += [("diff", {"id": name, "since": "2021"}) for name in IDS + HIDDEN_IDS]
     calls += [("verify", {"text": DRAFT})]
     for (tool, given), result in zip(calls, call_tools(index, calls, groups), strict=True):
         found[f"tool {tool}", str(given)] = result.model_dump_json()

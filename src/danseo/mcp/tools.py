@@ -1,6 +1,7 @@
 """The tools: each is its arguments, and the library's answer cut to a size that suits a model's context."""
 
 from abc import abstractmethod
+from collections import Counter
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct, structs
@@ -11,6 +12,8 @@ from danseo.graph.results import Direction
 from danseo.index import Groups, Index
 from danseo.inference.cost import Cost
 from danseo.model import Passage
+from danseo.search.changes import Change, Edit
+from danseo.search.diff import marked
 from danseo.search.request import Method, Rewrite
 from danseo.search.results import Generated, Hit
 from danseo.text.highlight import best_window
@@ -20,6 +23,8 @@ PAGE_CHARACTERS = 8000
 MOST_EDGES = 40
 MOST_CITATIONS = 100
 _MOST_LISTED = 20
+_AROUND = 100  # Unchanged characters on each side of an edit.
+_LEAST_CHANGE = 200  # What a change takes of a page, however short, since it has a heading too.
 
 Json: TypeAlias = dict[str, Any]
 Name = Annotated[str, Meta(description="An id, or a citation such as 산안법 38조")]
@@ -128,8 +133,31 @@ class Verify(Tool, kw_only=True):
         )
 
 
+class Diff(Tool, kw_only=True):
+    """What changed in a statute or article, marked [-removed-] {+added+}. Go on from any `next_offset`."""
+
+    id: Annotated[str, Meta(description="A statute's title, or an article's id or citation")]
+    since: Annotated[str, Meta(description="2024-12-31, or the first year or month to count: 2025")] | int
+    offset: Annotated[int, Meta(ge=0)] = 0
+
+    def run(self, index: Index, groups: Groups) -> Answer:
+        found = index.diff(self.id, str(self.since), as_of=self.as_of, groups=groups)
+        page: list[Json] = []
+        data = structs.asdict(found) | {"changes": page, "counts": Counter(c.status for c in found.changes)}
+        start, end = 0, self.offset + PAGE_CHARACTERS
+        for change in found.changes:
+            text = "".join(map(_abridged, change.edits))
+            if start >= self.offset or start + len(text) > self.offset:
+                if start < end:
+                    page.append(_changed(change, text[max(self.offset - start, 0) : end - start]))
+                if start >= end or start + len(text) > end:
+                    return Answer(data | {"next_offset": end})
+            start += max(len(text), _LEAST_CHANGE)
+        return Answer(data)
+
+
 TOOLS: dict[str, type[Tool]] = {
-    tool.__name__.lower(): tool for tool in (Search, Evidence, Show, Graph, Verify)
+    tool.__name__.lower(): tool for tool in (Search, Evidence, Show, Graph, Verify, Diff)
 }
 
 
@@ -141,6 +169,17 @@ def _heading(passage: Passage) -> Json:
 def _excerpt(hit: Hit) -> str:
     start, end = best_window(hit.text, hit.highlights, HIT_CHARACTERS)
     return GAP * (start > 0) + hit.text[start:end] + GAP * (end < len(hit.text))
+
+
+def _changed(change: Change, text: str) -> Json:
+    names = ("id", "status", "title", "old_title")
+    return {name: value for name in names if (value := getattr(change, name))} | {"text": text}
+
+
+def _abridged(edit: Edit) -> str:
+    if edit.op == "same" and len(edit.text) > 3 * _AROUND:
+        return edit.text[:_AROUND] + GAP + edit.text[-_AROUND:]
+    return marked(edit)
 
 
 def _spent(generated: list[Generated], cost: Cost | None) -> Json:
