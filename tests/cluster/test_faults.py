@@ -197,10 +197,23 @@ def test_repair_makes_a_lost_leaf_again_and_names_a_file_that_lost_text(url, tmp
 
 
 def test_the_catalogue_comes_in_answers_of_bounded_size(proxy, url, monkeypatch):
-    monkeypatch.setattr("danseo.cluster.snapshot._FETCHED_PASSAGES", 1000)
+    monkeypatch.setattr("danseo.cluster.sheaves._FETCHED_PASSAGES", 1000)
     danseo.open(url).add(lighthouses(3072))
     assert danseo.open(proxy.url).view().size == 3072
     assert [body.count(b"leaf-") for _, body, _ in proxy.seen if b"leaf-" in body] == [1, 1, 1]
+
+
+def test_a_reader_fetches_only_new_leaves_until_much_that_it_keeps_is_gone(proxy, url, tmp_path, monkeypatch):
+    monkeypatch.setattr("danseo.cluster.snapshot._WORTH_KEEPING", 10)
+    monkeypatch.setattr("danseo.cluster.sheaves._SHEAF_ROWS", 10)
+    folder, writer, reader = tmp_path / "notes", danseo.open(url), danseo.open(proxy.url)
+    for edition, (changed, leaves) in enumerate([(12, 12), (1, 1), (6, 12)]):
+        writer.sync(notes(folder, edition, changed))
+        proxy.seen.clear()
+        assert list(reader.passages()) == list(danseo.open(url).passages())
+        assert sum(body.count(b"leaf-") for _, body, _ in proxy.seen) == leaves
+        for method in ("bm25", "tfidf"):
+            assert reader.rank("등대", 50, method=method) == danseo.open(url).rank("등대", 50, method=method)
 
 
 def test_a_copy_that_lags_does_not_leave_a_reader_behind(proxy, url):
@@ -391,3 +404,45 @@ def test_a_search_that_loses_a_node_midway_is_sent_again(proxy):
     )
     assert len(danseo.open(proxy.url).rank("등대")) == 3
     assert not lost
+
+
+def test_a_lost_counter_gives_out_no_number_twice(url):
+    index = danseo.open(url)
+    index.add(lighthouses(1))
+    httpx.delete(f"{url}/_doc/counter").raise_for_status()
+    index.add([{"id": "pay", "text": "급여", "readers": "hr"}])
+    assert [each.text for each in danseo.open(url).passages(groups=[])] == ["등대 0"]
+    assert index.passage("pay").text == "급여"
+
+
+def test_an_index_that_has_used_up_its_numbers_says_so(url):
+    index = danseo.open(url)
+    index.add(lighthouses(1))
+    httpx.put(f"{url}/_doc/counter", json={"type": "counter", "stamp": 2**31 - 3}).raise_for_status()
+    for _ in range(2):
+        with pytest.raises(danseo.StoreError, match="used up"):
+            index.add(lighthouses(5))
+    assert len(index.rank("등대")) == 1
+
+
+@pytest.mark.parametrize("restricted", ["", "0.md"])
+@pytest.mark.parametrize("is_first_run", [True, False])
+def test_a_run_does_not_lift_a_restriction_that_came_meanwhile(
+    proxy, url, tmp_path, restricted, is_first_run
+):
+    folder, other = notes(tmp_path / "notes", 0, 1), danseo.open(url)
+    if not is_first_run:
+        other.sync(folder)
+    waiting = [notes(folder, 1, 1) / restricted]
+
+    def answer(path, body, send):
+        if path.endswith("_bulk") and b"manifest-" in body and waiting:
+            other.sync(waiting.pop(), readers="hr")
+        return send()
+
+    proxy.answer = answer
+    with pytest.raises(danseo.StoreError, match="another writer has labelled"):
+        danseo.open(proxy.url).sync(folder)
+    assert list(other.passages(groups=[])) == []
+    other.sync(folder)
+    assert (list(other.passages(groups=[])), other.status().passages) == ([], 3)

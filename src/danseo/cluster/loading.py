@@ -11,8 +11,7 @@ from msgspec import msgpack
 
 from danseo.cluster import queries
 from danseo.cluster.client import Client, Json
-from danseo.cluster.schema import LEAF_PASSAGES, MOST_NUMBERS, Entry, Leaf, Row, leaf_id, row_id
-from danseo.cluster.texts import Text
+from danseo.cluster.schema import LEAF_PASSAGES, MOST_NUMBERS, Entry, Leaf, Row, Text, leaf_id, row_id
 from danseo.errors import StoreError
 from danseo.store.counting import FIELDS, Vocabulary
 from danseo.store.listing import Held
@@ -22,6 +21,7 @@ from danseo.store.prepare import Prepared, Stored
 from danseo.store.rows import MOST_TERMS
 
 _COUNTER = "counter"
+_COUNT = "ctx._source.stamp = (long) Math.max(ctx._source.stamp, params.least) + params.more"
 _BATCH_CHARACTERS = 1 << 20
 _MOST_SPARE = 1 << 14
 
@@ -34,8 +34,9 @@ class _Run(NamedTuple):
 
 
 class Loader:
-    def __init__(self, client: Client) -> None:
-        self._client, self._vocabulary = client, Vocabulary()
+    def __init__(self, client: Client, highest: int) -> None:
+        """`highest` is the last number that a manifest names, in case the counter was lost with its shard."""
+        self._client, self._highest, self._vocabulary = client, highest, Vocabulary()
         self._runs: list[_Run] = []
         self._characters = self._next = self._end = self._used = 0
         self._sender = ThreadPoolExecutor(1)  # the cluster takes one batch while the next is analysed
@@ -69,8 +70,8 @@ class Loader:
         """The first of `count` numbers that no other writer has. A run that goes on takes more at a time."""
         if self._next + count > self._end:
             more = count + min(self._used, _MOST_SPARE)
-            script = {"source": "ctx._source.stamp += params.more", "params": {"more": more}}
-            body = {"script": script, "upsert": {"type": _COUNTER, "stamp": 1 + more}}
+            script = {"source": _COUNT, "params": {"least": self._highest + 1, "more": more}}
+            body = {"script": script, "upsert": {"type": _COUNTER, "stamp": self._highest + 1 + more}}
             answer = self._client.call(
                 "POST", f"/_update/{_COUNTER}", body, retry_on_conflict="100", _source="true"
             )

@@ -11,18 +11,20 @@ import numpy as np
 from pyroaring import BitMap
 
 from danseo.arrays import Ints, Small
-from danseo.cluster.client import Json
+from danseo.cluster.client import Client, Json
 from danseo.settings import Settings
+from danseo.store.counting import FIELDS
 from danseo.store.query import GROUP, SAME, SCOPE_SHIFT, Clauses
 from danseo.store.rows import FIELD_MASKS, FIELD_SHIFTS, TERM_SHIFT, Ragged
 
-MOST_LEAVES = 1000
+MOST_CLAUSES_SENT = 1000
 """OpenSearch takes 1,024 clauses in a whole query, the filter's included."""
 _COUNT_SHIFTS = (0, 10, 16)
 _MOST_COUNTS = (1023, 63, 63)
 _MOST_IN_ROW = 1 << 30
 """Lucene refuses a row whose frequencies add up to 2**31, as they would under a very long title."""
 _LENGTH_BITS = 21
+_OPENING = (1 << SCOPE_SHIFT) - 1
 _SCORE = """
 int counts = (int) _score;
 long lengths = doc['lengths'].value;
@@ -83,7 +85,7 @@ def _capped(entries: Ragged) -> Ragged:
 
 def packed_lengths(lengths: Small) -> list[int]:
     capped = np.minimum(lengths, (1 << _LENGTH_BITS) - 1).astype(np.int64)
-    packed: list[int] = (capped << _LENGTH_BITS * np.arange(3)).sum(axis=1).tolist()
+    packed: list[int] = (capped << _LENGTH_BITS * np.arange(FIELDS)).sum(axis=1).tolist()
     return packed
 
 
@@ -124,28 +126,25 @@ def counted(answer: Json) -> list[int]:
     return [bucket["doc_count"] for bucket in answer["aggregations"]["terms"]["buckets"]]
 
 
-def gathering(query: Json) -> Json:
-    """Asks for the numbers of all matches, 64 to a word."""
-    return {"query": query, "size": 0, "aggs": {"rows": {"scripted_metric": _GATHER}}}
-
-
-def gathered(answer: Json) -> Ints:
+def matching(client: Client, query: Json) -> Ints:
+    """The numbers of all matches. They come 64 to a word."""
+    [answer] = client.search({"query": query, "size": 0, "aggs": {"rows": {"scripted_metric": _GATHER}}})
     places, words = np.array(answer["aggregations"]["rows"]["value"] or [], np.int64).reshape(-1, 2).T
     word, bit = np.nonzero(words[:, None] >> np.arange(64) & 1)
     numbers: Ints = places[word] * 64 + bit
     return numbers
 
 
-def leaves(query: Clauses) -> Ints:
+def clause_costs(query: Clauses) -> Ints:
     """The most that each clause adds to OpenSearch's count: itself, and the ranges of its scope."""
     ranges = np.bincount(query.scopes[:, 0], minlength=256 >> SCOPE_SHIFT)
-    counts: Ints = 1 + ranges[query.opens >> SCOPE_SHIFT] * (query.opens & (1 << SCOPE_SHIFT) - 1 != SAME)
+    counts: Ints = 1 + ranges[query.opens >> SCOPE_SHIFT] * (query.opens & _OPENING != SAME)
     return counts
 
 
 def scoring(query: Clauses, sent: Iterable[int], settings: Settings, average: float) -> Json:
     """BM25 over the clauses that are `sent`, with the view's weights and average length."""
-    weights, openings = settings.weights, query.opens & (1 << SCOPE_SHIFT) - 1
+    weights, openings = settings.weights, query.opens & _OPENING
     fields = [float(weight) for weight in (weights.body, weights.title, weights.context)]
     norm = [float(settings.k1 * (1 - settings.b)), float(settings.k1 * settings.b / (average or 1))]
     groups, alternatives = np.cumsum(openings == GROUP).tolist(), np.cumsum(openings != SAME).tolist()

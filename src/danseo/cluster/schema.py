@@ -5,14 +5,17 @@ a manifest is the commit of a file. Users' fields are inside the leaves, and can
 """
 
 from base64 import b64decode
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct, field, msgpack
 from xxhash import xxh3_128_hexdigest
 
 from danseo.cluster.client import AbsentError, Client, Json
 from danseo.errors import StoreError
+from danseo.model import Passage
 from danseo.settings import Cluster
+from danseo.store.base import Ledger
 from danseo.store.listing import Held
 
 _Value = TypeVar("_Value")
@@ -31,6 +34,11 @@ class Entry(Struct, array_like=True):
     held: Held
     leaves: list[int]
     passages: int
+
+    @property
+    def numbers(self) -> range:
+        """Of its rows."""
+        return range(self.held.first, self.held.last + 1)
 
 
 class Manifest(Struct, array_like=True):
@@ -66,6 +74,16 @@ class Leaf(Struct, array_like=True):
     rows: list[Row]
 
 
+class Text(NamedTuple):
+    """What a passage's first row stores."""
+
+    body: bytes
+    mentions: bytes
+
+    def passage(self) -> Passage:
+        return msgpack.decode(self.body, type=Passage)
+
+
 def manifest_id(path: str) -> str:
     return f"manifest-{xxh3_128_hexdigest(path.encode())}"  # an id has at most 512 bytes
 
@@ -84,6 +102,19 @@ def of_type(name: str) -> Json:
 
 def unpacked(source: Json, kind: type[_Value]) -> _Value:
     return msgpack.decode(b64decode(source["data"]), type=kind)
+
+
+def stamped_manifests(client: Client) -> list[tuple[Manifest, int]]:
+    sources = client.scan(of_type("manifest"), "name")
+    return [(unpacked(source, Manifest), source["stamp"]) for source in sources]
+
+
+def manifests(client: Client) -> list[Manifest]:
+    return [manifest for manifest, _ in stamped_manifests(client)]
+
+
+def ledger(listed: Iterable[Manifest], table: Ledger) -> dict[str, bytes]:
+    return {each.path: each.notes[table] for each in listed if table in each.notes}
 
 
 def is_created(client: Client) -> bool:
@@ -110,7 +141,7 @@ def create(client: Client, settings: Cluster) -> None:
         raise StoreError(f"cannot create {client.url}: {answer.get('error', {}).get('reason')}")
 
 
-def _definition(settings: Cluster) -> dict[str, Any]:
+def _definition(settings: Cluster) -> Json:
     return {
         "settings": {
             "number_of_shards": settings.shards,

@@ -5,14 +5,14 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from threading import Lock
 
-import numpy as np
 from platformdirs import user_cache_path
+from pyroaring import BitMap
 from xxhash import xxh3_128_hexdigest
 
 from danseo.cluster import queries, schema
 from danseo.cluster.client import AbsentError, Client, Json
-from danseo.cluster.keys import ClusterKeys
-from danseo.cluster.snapshot import Sheaf, Snapshot, manifests, stamped_manifests
+from danseo.cluster.keys import TokenKeys
+from danseo.cluster.snapshot import Snapshot
 from danseo.cluster.texts import GoneError
 from danseo.cluster.view import ClusterView
 from danseo.cluster.writer import Writer
@@ -70,7 +70,7 @@ class ClusterStore(Store):
             return  # another thread has caught up
         failed = None
         while True:
-            stamped = stamped_manifests(self._client) if created else []
+            stamped = schema.stamped_manifests(self._client) if created else []
             # From what was read, since the copy of a shard that answered may lag behind the one before.
             state = (len(stamped), float(sum(stamp for _, stamp in stamped))) if created else None
             listed = [manifest for manifest, _ in stamped]
@@ -92,8 +92,8 @@ class ClusterStore(Store):
         yield writer
         writer.commit()
 
-    def tokens(self) -> ClusterKeys:
-        return ClusterKeys(self._client, self.settings.cluster, "token")
+    def tokens(self) -> TokenKeys:
+        return TokenKeys(self._client, self.settings.cluster)
 
     def footprint(self) -> Footprint:
         if not self.exists():
@@ -106,11 +106,10 @@ class ClusterStore(Store):
         if not self.exists():
             return []
         try:
-            shelves = Snapshot(
-                self._client, self.settings, self.folder, manifests(self._client), None
-            ).segments
-            rows = [each.segment.numbers[each.live] for each in shelves if isinstance(each.segment, Sheaf)]
-            numbers = queries.bitmap(np.concatenate([np.empty(0, np.int64), *rows]))
+            snapshot = Snapshot(
+                self._client, self.settings, self.folder, schema.manifests(self._client), None
+            )
+            numbers = BitMap().union(*(queries.bitmap(each.numbers[each.live]) for each in snapshot.sheaves))
             [answer] = self._client.search(
                 queries.counting(queries.both(queries.among(numbers), schema.of_type("row")))
             )

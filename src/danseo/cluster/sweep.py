@@ -22,7 +22,7 @@ def named(manifests: Iterable[Manifest]) -> BitMap:
     """The numbers of all documents' rows. A leaf has the number of its first row."""
     numbers = BitMap()
     for entry in (entry for manifest in manifests for entry in manifest.entries):
-        numbers.add_range(entry.held.first, entry.held.last + 1)
+        numbers.add_range(entry.numbers.start, entry.numbers.stop)
     return numbers
 
 
@@ -40,10 +40,7 @@ def collect(client: Client, manifests: Collection[Manifest]) -> None:
         delete(client, still - dead)
         delete(client, still & dead, leaves=False)  # their leaves list living rows too
         query = {"bool": {"filter": {"exists": {"field": "number"}}, "must_not": queries.among(living)}}
-        still, since = (
-            queries.bitmap(queries.gathered(client.search(queries.gathering(query))[0])),
-            time.time(),
-        )
+        still, since = queries.bitmap(queries.matching(client, query)), time.time()
     elif still == marked:
         return
     client.bulk(

@@ -1,19 +1,17 @@
 """The stored text of passages, and their terms. The cluster's postings cannot be read back, so the few
 passages whose terms are needed are analysed again."""
 
-from base64 import b64decode
 from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import msgpack
 
 from danseo.arrays import Bytes, Ints
 from danseo.cluster.client import Client, Json
-from danseo.cluster.schema import row_id
+from danseo.cluster.schema import Text, row_id, unpacked
 from danseo.errors import StoreError
-from danseo.model import Document, Passage
+from danseo.model import Document
 from danseo.store.counting import FIELDS, Vocabulary
 from danseo.store.prepare import texts
 from danseo.store.rows import TERM_SHIFT
@@ -27,11 +25,6 @@ class GoneError(StoreError):
     """A row or leaf that a manifest named is not there."""
 
 
-class Text(NamedTuple):
-    body: bytes
-    mentions: bytes
-
-
 class Terms(NamedTuple):
     """A passage's entries, by key."""
 
@@ -41,8 +34,10 @@ class Terms(NamedTuple):
     counts: Bytes
 
 
-def text_of(source: Json) -> Text:
-    return msgpack.decode(b64decode(source["data"]), type=Text)
+def stored_texts(hits: Iterable[Json]) -> dict[int, Text]:
+    """By number, for those of these rows that are there and are the first of their passage."""
+    firsts = (hit for hit in hits if "data" in hit.get("_source", ()))
+    return {int(hit["_id"]): unpacked(hit["_source"], Text) for hit in firsts}
 
 
 class Analyser:
@@ -72,7 +67,7 @@ class Texts:
         self._bytes = 0
 
     def keep(self, hits: Iterable[Json]) -> dict[int, Text]:
-        found = {int(hit["_id"]): text_of(hit["_source"]) for hit in hits if "data" in hit.get("_source", ())}
+        found = stored_texts(hits)
         if self._bytes > _KEPT_BYTES:
             self._texts, self._bytes = {}, 0
         self._texts.update(found)
@@ -93,7 +88,7 @@ class Texts:
             self._terms = {}
         known = self._terms
         if new := [number for number in dict.fromkeys(passages) if number not in known]:
-            read = (msgpack.decode(text.body, type=Passage) for text in self.read(new))
+            read = map(Text.passage, self.read(new))
             analysed = self._analyser.terms(list(map(texts, read, map(document, new))))
             known.update(zip(new, analysed, strict=True))
         return [known[number] for number in passages]

@@ -10,13 +10,16 @@ from functools import cached_property
 from typing import cast
 
 import numpy as np
+from msgspec import msgpack
 
 from danseo.arrays import Floats, Ints, Mask, Small
 from danseo.cluster import queries
 from danseo.cluster.client import PAGE, Json
-from danseo.cluster.snapshot import Sheaf, Shelf, Snapshot
+from danseo.cluster.sheaves import Sheaf
+from danseo.cluster.snapshot import Shelf, Snapshot
 from danseo.settings import Settings
 from danseo.store import segment
+from danseo.store.counting import FIELDS
 from danseo.store.part import Part
 from danseo.store.postings import length_norms, padded, weighted_lengths
 from danseo.store.query import Clauses
@@ -29,6 +32,7 @@ _KEPT_FREQUENCIES = 1 << 18
 _ROUNDING = 1 - 1e-5
 """The cluster's scores are 32-bit."""
 _FEW = 64
+"""So few eligible rows are all scored here, without asking the cluster for the best."""
 
 
 class ClusterView(View):
@@ -94,28 +98,26 @@ class ClusterView(View):
         return every[places], scores
 
     def counts(self, rows: Ints, keys: Ints) -> Small:
-        counts = np.zeros((3, len(rows), len(keys)), np.int32)
+        counts = np.zeros((FIELDS, len(rows), len(keys)), np.int32)
         if len(rows):
             part, every = self._excerpt(np.unique(self._rows_numbered(self.layout.passages[rows])), keys)
             part.count(every.searchsorted(rows), keys, counts)
         return counts
 
     def having(self, keys: Iterable[int]) -> Mask:
-        found, wanted = np.zeros(self.layout.size, np.bool_), list(set(keys))
-        for at in range(0, len(wanted) * bool(self.parts), _MOST_TERMS):
+        found, wanted = np.zeros(self.layout.size, np.bool_), list(set(keys)) if self.parts else []
+        for at in range(0, len(wanted), _MOST_TERMS):
             query = queries.both(queries.any_term(wanted[at : at + _MOST_TERMS]), self._stored)
-            found[self._rows_numbered(queries.gathered(self._client.search(queries.gathering(query))[0]))] = (
-                True
-            )
+            found[self._rows_numbered(queries.matching(self._client, query))] = True
         return found
 
     def _likeliest(self, query: Clauses, k: int, among: Json) -> Ints:
         """Rows of the k best passages, and of any that rounding may have put behind them."""
         sent = np.arange(len(query.keys))
-        if (costs := queries.leaves(query)).sum() > queries.MOST_LEAVES:
+        if (costs := queries.clause_costs(query)).sum() > queries.MOST_CLAUSES_SENT:
             # The weightiest terms of a very long question pick more candidates, and all terms order them.
             order = np.argsort(-query.weights, kind="stable")
-            sent, k = np.sort(order[costs[order].cumsum() <= queries.MOST_LEAVES // 2]), 2 * k + 200
+            sent, k = np.sort(order[costs[order].cumsum() <= queries.MOST_CLAUSES_SENT // 2]), 2 * k + 200
         if not len(sent):
             return sent
         scoring = queries.scoring(query, sent.tolist(), self.settings, self.average_length)
@@ -160,7 +162,7 @@ class ClusterView(View):
             nothing,
             self.layout.passages[every],
             [""] * len(every),
-            [b"\x80"] * len(every),
+            [msgpack.encode({})] * len(every),
         )
         shelf = Shelf((), False, segment.in_memory(rows, self.settings), np.ones(len(every), np.bool_))
         return Part(shelf, 0, self.settings), every
@@ -190,7 +192,7 @@ class ClusterView(View):
 
     @cached_property
     def _lengths(self) -> Small:
-        lengths = np.zeros((self.layout.size, 3), np.int32)
+        lengths = np.zeros((self.layout.size, FIELDS), np.int32)
         for part in self.parts:
             lengths[part.rows] = part.segment.lengths
         return lengths

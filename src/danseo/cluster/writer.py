@@ -10,6 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec import msgpack, structs
 from pyroaring import BitMap
@@ -18,11 +19,11 @@ from danseo.cluster import schema, sweep
 from danseo.cluster.client import Client, Json
 from danseo.cluster.loading import Loader
 from danseo.cluster.schema import Entry, Manifest
-from danseo.cluster.snapshot import manifests
-from danseo.cluster.texts import text_of
+from danseo.cluster.texts import stored_texts
 from danseo.errors import StoreError
-from danseo.model import Document, Passage
+from danseo.model import Document
 from danseo.store.base import Ledger, add_again
+from danseo.store.listing import ADDED
 from danseo.store.prepare import Prepared
 
 _COMMIT_SECONDS = 20
@@ -42,7 +43,7 @@ class _Change:
         entries = {each.tag: each for each in ([] if self.cleared else before.entries) + self.added}
         after, dead = Manifest(before.path, notes), BitMap(before.dead | self.dead)
         for entry in entries.values():
-            theirs = dead & BitMap(range(entry.held.first, entry.held.last + 1))
+            theirs = dead & BitMap(entry.numbers)
             if len(theirs) < entry.passages:
                 after.entries.append(entry)
                 after.dead.update(theirs)
@@ -55,19 +56,25 @@ def _passages(manifest: Manifest) -> int:
 
 class Writer:
     def __init__(self, client: Client) -> None:
-        self._client, self._loader = client, Loader(client)
+        self._client = client
         client.refresh()  # a writer may have died between its last manifest and its refresh
-        self._manifests = {each.path: each for each in manifests(client)}
+        self._manifests = {each.path: each for each in schema.manifests(client)}
         sweep.collect(client, self._manifests.values())
+        ends = (entry.held.last for each in self._manifests.values() for entry in each.entries)
+        self._loader = Loader(client, max(ends, default=0))
+        self._labels = set(self.ledger("roots").items())
+        """Each root with the labels that this run has read for it, or given it."""
         self._changes: dict[str, _Change] = defaultdict(_Change)
         self._since = time.time()
         self._erase = False
 
     def ledger(self, table: Ledger) -> dict[str, bytes]:
-        return {path: each.notes[table] for path, each in self._manifests.items() if table in each.notes}
+        return schema.ledger(self._manifests.values(), table)
 
     def note(self, table: Ledger, path: str, state: bytes | None) -> None:
         self._changes[path].notes[table] = state
+        if table == "roots" and state:
+            self._labels.add((path, state))
 
     def has_statutes(self) -> bool:
         """Another writer may add one at any time, so records are always searched for citations."""
@@ -81,27 +88,25 @@ class Writer:
             self._changes[path].added.append(self._loader.add(path, prepared))
 
     def remove_file(self, path: str) -> int:
-        before, change = self._current(path), self._changes[path]
+        change = self._changes[path]
+        before = change.applied(self._known(path))
         change.cleared, change.added = True, []
         return _passages(before)
 
     def remove_passages(self, numbers: Iterable[int]) -> None:
         if not (left := sorted(numbers)):
             return
-        for manifest in manifests(self._client):
+        for manifest in schema.manifests(self._client):
             for held in (entry.held for entry in manifest.entries):
                 if theirs := left[bisect_left(left, held.first) : bisect_right(left, held.last)]:
                     self._changes[held.path].dead.update(theirs)
 
     def documents(self, path: str) -> list[Document]:
-        manifest = self._manifests.get(path, Manifest(path))
+        manifest = self._known(path)
         documents = []
         for entry in manifest.entries:  # without its leaves, so that a lost one can be made again
-            numbers = (n for n in range(entry.held.first, entry.held.last + 1) if n not in manifest.dead)
-            sources = (found.get("_source", {}) for found in self._client.fetch(map(schema.row_id, numbers)))
-            passages = [
-                msgpack.decode(text_of(each).body, type=Passage) for each in sources if "data" in each
-            ]
+            rows = self._client.fetch(schema.row_id(n) for n in entry.numbers if n not in manifest.dead)
+            passages = [text.passage() for text in stored_texts(rows).values()]
             documents.append(structs.replace(entry.held.document, passages=passages))
         if sum(len(each.passages) for each in documents) < _passages(manifest):
             raise StoreError(
@@ -124,15 +129,15 @@ class Writer:
             sweep.delete(self._client, before - sweep.named(self._manifests.values()))
             sweep.delete(self._client, dead, leaves=False)
 
-    def _current(self, path: str) -> Manifest:
-        return self._changes[path].applied(self._manifests.get(path, Manifest(path)))
+    def _known(self, path: str) -> Manifest:
+        """As this run last read or wrote it."""
+        return self._manifests.get(path, Manifest(path))
 
     def _commit(self, but: str | None) -> None:
         if self._loader.flush():
             self._client.refresh()
-        if time.time() - self._since > sweep.GRACE_SECONDS / 2 and any(
-            each.added for each in self._changes.values()
-        ):
+        overdue = time.time() - self._since > sweep.GRACE_SECONDS / 2  # a sweep may soon take their rows
+        if overdue and any(each.added for each in self._changes.values()):
             raise StoreError(
                 f"the last files took too long to reach {self._client.url}: run it again, or split them"
             )
@@ -148,10 +153,22 @@ class Writer:
             self._client.refresh()
         self._since = time.time()
 
+    def _confirm_labels(self, paths: Iterable[str]) -> None:
+        """A run that began before a restriction was set must not lift it."""
+        changes = ((path, self._changes[path]) for path in paths if path != ADDED)
+        labelled = [Path(path) for path, change in changes if change.added or change.notes.get("roots")]
+        roots = {each.as_posix() for path in labelled for each in (path, *path.parents)}
+        for found in self._client.fetch(map(schema.manifest_id, roots)):
+            root = schema.unpacked(found["_source"], Manifest) if found["found"] else Manifest("")
+            if "roots" in root.notes and (root.path, root.notes["roots"]) not in self._labels:
+                raise StoreError(f"another writer has labelled {root.path} during this run: run it again")
+
     def _writes(self, paths: dict[str, str]) -> Iterator[tuple[Json, Json | None]]:
-        for (name, path), found in zip(paths.items(), self._client.fetch(paths), strict=True):
+        fetched = list(self._client.fetch(paths))
+        self._confirm_labels(paths.values())  # second, so that a writer who comes after it makes ours clash
+        for (name, path), found in zip(paths.items(), fetched, strict=True):
             before = schema.unpacked(found["_source"], Manifest) if found["found"] else Manifest(path)
-            change, known = self._changes[path], self._manifests.get(path, Manifest(path))
+            change, known = self._changes[path], self._known(path)
             if not (change.cleared or change.added) and known.notes.get("files") != before.notes.get("files"):
                 change.notes.pop("files", None)  # it is about passages that another writer has since changed
             after = self._manifests[path] = change.applied(before)
@@ -171,8 +188,7 @@ class Writer:
                 "if_seq_no": found["_seq_no"],
                 "if_primary_term": found["_primary_term"],
             }
-            yield (
-                ({"index": unchanged}, source)
-                if after.entries or after.notes
-                else ({"delete": unchanged}, None)
-            )
+            if after.entries or after.notes:
+                yield {"index": unchanged}, source
+            else:
+                yield {"delete": unchanged}, None
