@@ -1,0 +1,62 @@
+"""Freezes a cluster's index of the current format: `PYTHONPATH=tests python -m cluster.freeze NEW_URL`.
+
+Run it once for each new format. Beside the mapping and the documents it notes what that index answered.
+"""
+
+import json
+import lzma
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import httpx
+from cluster.proxy import proxied
+from faults.freeze import described
+
+import danseo
+from danseo.cluster.schema import FORMAT
+
+HERE = Path(__file__).parent
+
+
+def frozen(version):
+    return HERE / f"format-{version}.json.xz"
+
+
+def fill(index, examples):
+    """Leaves every type of document, a passage of several rows, and rows that are dead or unnamed."""
+    (examples / "table.md").write_text("| 등대 | 렌즈를 닦는다 |\n" * 300, encoding="utf-8")
+    index.sync(examples, fields={"site": "한빛"})
+    index.sync(examples / "notes/gas-detector.md", readers="safety")
+    index.add([{"id": "lamp", "text": "등대"}, {"id": "pier", "text": "부두"}])
+    index.add([{"id": "lamp", "text": "부표"}, {"id": "pay", "text": "급여", "readers": "hr"}])
+    return index.tokens().create(["safety"])[0]
+
+
+def main(url):
+    with (
+        TemporaryDirectory() as cache,
+        patch("danseo.cluster.store.user_cache_path", lambda _: Path(cache)),
+        proxied(url) as proxy,
+        danseo.open(proxy.url, danseo.Settings()) as index,
+    ):
+        # Files that lie beside the index's cache folder are stored by relative paths.
+        token = fill(index, shutil.copytree(HERE.parents[1] / "examples", Path(cache, "clusters/examples")))
+        answers = described(index)
+    httpx.post(f"{url}/_refresh").raise_for_status()
+    hits = httpx.get(f"{url}/_search?size=10000").json()["hits"]["hits"]
+    documents = {hit["_id"]: hit["_source"] for hit in hits}
+    for path, body, _ in proxy.seen:
+        if path.count("/") == 1:
+            definition = json.loads(body)
+        elif path.endswith("_bulk"):  # the cluster does not give `terms` back
+            rows = (line for line in map(json.loads, body.splitlines()) if "terms" in line)
+            documents |= {str(row["number"]): row for row in rows}
+    dump = {"definition": definition, "documents": documents, "token": token, "answers": answers}
+    frozen(FORMAT).write_bytes(lzma.compress(json.dumps(dump, ensure_ascii=False).encode()))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
