@@ -76,6 +76,13 @@ def test_a_filter_comes_before_the_top_k_and_ties_go_by_id(location):
     assert [name for name, _ in index.rank("등대", 3, where="odd=1")] == ["0001", "0003", "0005"]
 
 
+def test_the_last_passage_can_be_explained(location):
+    index = danseo.open(location)
+    index.add([{"id": "first", "text": "렌즈"}, {"id": "last", "text": "등대 부표"}])
+    [hit] = index.search("등대 부표 렌즈", 1, method="bm25", explain=True).hits
+    assert (hit.id, len(hit.explain)) == ("last", 2)
+
+
 def test_tokens_are_shared_by_servers(location):
     index = danseo.open(location)
     index.add([{"id": "pay", "text": "급여", "readers": "hr"}])
