@@ -141,3 +141,22 @@ def test_a_repealed_paragraph():
 def test_a_bare_decree_in_a_list_is_that_of_the_law_before(catalog):
     edges = cited("산업안전보건법 제38조 및 시행령 제4조", catalog)
     assert [edge.target for edge in edges] == ["산업안전보건법:제38조", "산업안전보건법시행령:제4조"]
+
+
+@pytest.mark.parametrize("brackets", ["『』", "｢｣"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "「갑법」 시행령 제3조",
+        "「갑법」(제3조는 뺀다)",
+        "「갑법」상 제3조",
+        '공단은 「갑법」(이하 "법"이라 한다)의 자로서 법 제3조',
+    ],
+)
+def test_all_brackets_are_read_alike(statute, edges, brackets, text):
+    def targets(text):
+        rule = statute("취업규칙", {"제2조": text}, rank=None)
+        return [edge.target for edge in edges(rule, statute("갑법"), statute("갑법 시행령"))]
+
+    assert targets(text.translate(str.maketrans("「」", brackets))) == targets(text)
+    assert targets(text)[0].startswith("갑법")

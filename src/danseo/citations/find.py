@@ -6,7 +6,7 @@ from itertools import pairwise
 from danseo.citations.delegation import mark_fillers
 from danseo.citations.grammar import grammar
 from danseo.citations.kinds import is_penalty
-from danseo.citations.laws import Laws
+from danseo.citations.laws import Laws, one_bracket
 from danseo.citations.links import find_links, without_code
 from danseo.citations.mention import OWN, UNNAMED, Mention
 from danseo.citations.scan import Scanner
@@ -37,21 +37,27 @@ def find(document: Document) -> list[list[Mention]]:
         return _find_in_statute(document)
     if document.kind == "records":
         return [find_in(passage.text) for passage in document.passages]
-    texts = [without_code(passage.text) for passage in document.passages]
+    written = [without_code(passage.text) for passage in document.passages]
+    texts = list(map(one_bracket, written))
     scanner = Scanner(Laws(UNNAMED, texts), grammar(typed=True))
-    return [_find_in_note(text, document.id, scanner) for text in texts]
+    links = (find_links(text, document.id) for text in written)  # A note's name keeps its brackets.
+    return [_find_in_note(text, linked, scanner) for text, linked in zip(texts, links, strict=True)]
 
 
 def find_in(text: str) -> list[Mention]:
     """The citations in a text that is no statute: a query, a draft, a model's answer."""
     if not _CITES.search(text):
         return []
-    text = text.replace("\xa0", " ")  # Text copied from a web page has them.
+    text = evened(text)
     return Scanner(Laws(UNNAMED, [text]), grammar(typed=True)).scan(text, UNNAMED)
 
 
-def _find_in_note(text: str, note: str, scanner: Scanner) -> list[Mention]:
-    links = find_links(text, note)
+def evened(text: str) -> str:
+    """Free text as it is scanned. What is copied from a web page has no-break spaces."""
+    return one_bracket(text).replace("\xa0", " ")
+
+
+def _find_in_note(text: str, links: list[Mention], scanner: Scanner) -> list[Mention]:
     if not _CITES.search(text):
         return links
     # `[[갑법#제3조]]` is one link, not a link and a citation.
@@ -61,7 +67,9 @@ def _find_in_note(text: str, note: str, scanner: Scanner) -> list[Mention]:
 
 
 def _find_in_statute(document: Document) -> list[list[Mention]]:
-    texts = [_HISTORY.sub(_blank, p.text) if "[" in p.text else p.text for p in document.passages]
+    texts = [
+        one_bracket(_HISTORY.sub(_blank, p.text) if "[" in p.text else p.text) for p in document.passages
+    ]
     passages = list(zip(document.passages, texts, strict=True))
     laws = Laws(prefix(document.title), (text for passage, text in passages if passage.kind == "article"))
     scanner = Scanner(laws, grammar(typed=not document.rank))
@@ -77,7 +85,7 @@ def _find_in_statute(document: Document) -> list[list[Mention]]:
                 mark_fillers(mentions, text, laws)
             articles.append(local)
         else:
-            mentions = _find_in_annex(text, passage.title, local, scanner)
+            mentions = _find_in_annex(text, one_bracket(passage.title), local, scanner)
         found.append(mentions)
     return found
 
@@ -103,7 +111,7 @@ def _find_in_addendum(text: str, passage: Passage, local: str, scanner: Scanner,
         return []
     # `부칙(을법)` is an extract from the addendum of 을법, and speaks of that law's articles.
     amended_by = _AMENDED_BY.match(passage.path[0]) if passage.path else None
-    bare = laws.titled(amended_by[1]) if amended_by else OWN
+    bare = laws.titled(one_bracket(amended_by[1])) if amended_by else OWN
     if "생략" in text:
         text = _OMITTED.sub(_blank, text)  # The addendum's own articles, left out of the extract.
     if "개정한다" not in text:

@@ -21,7 +21,7 @@ _TO = r"(?:부터|내지|[~∼～])"
 _N = r"\d{1,4}+"
 # `제3조의 2배` is no branch, but `제3조의 2에` is one typed with a space.
 _BRANCH = rf"(?:의(?:{_N}| {_N}(?=제\d|[에의를을와과는은]|부터|까지|서식|[^\w.%]|\.(?!\d)|$)))?+"
-_JO = rf"\s?조(?![합사정선건직달립]| ?원(?:[을이은의에으]|(?![가-힣]))){_BRANCH}"
+JO = rf"\s?조(?![합사정선건직달립]| ?원(?:[을이은의에으]|(?![가-힣]))){_BRANCH}"
 _LETTER = "[가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허고노도로모보소오조초코토포호]"
 _ANNEX = (
     rf"별(?:표(?:\s?(?:제{_N}호|{_N}){_BRANCH}|(?![시준]))"
@@ -49,12 +49,12 @@ def grammar(typed: bool) -> Grammar:
     Compiled when first needed, because most queries cite nothing and should not wait for it.
     """
     je, circled = (r"(?:제\s?|(?<![\d.]))", rf"|(?<!\n )[{CIRCLED}]항?") if typed else (r"제\s?", "")
-    numbered = rf"{je}{_N}(?:{_JO}|\s?항|\s?호{_BRANCH})|(?<=, ){_N}{_JO}"
+    numbered = rf"{je}{_N}(?:{JO}|\s?항|\s?호{_BRANCH})|(?<=, ){_N}{JO}"
     part = rf"{numbered}|{_ANNEX}|{_SAME}|{_ASIDE}{circled}"
     more = rf"(?: ?(?:(?:{AND}|{_TO}) ?){{0,2}}(?:{part}))"
     # Every branch starts with a literal, so that the engine can skip ahead to the next of them.
     first = (
-        rf"{je}{_N}(?:{_JO}|[편장](?:의{_N})?)|{_ANNEX}|{_SAME}"
+        rf"{je}{_N}(?:{JO}|[편장](?:의{_N})?)|{_ANNEX}|{_SAME}"
         r"|이 조(?<![가-힣]이 조)(?=\s?제\d)|전(?<![가-힣]전)\d?조(?=[제에의를와는 ])"
     )
     return Grammar(re.compile(rf"(?:{first}){more}*+"), re.compile(rf"{more}++"))

@@ -8,7 +8,6 @@ from danseo.citations.grammar import CIRCLED, DOTS
 from danseo.citations.mention import LOOSE, OWN, UNNAMED
 from danseo.structure.ids import prefix
 
-_OPENERS = {"」": "「", "』": "『", "｣": "｢"}
 _ENDINGS = (
     "법", "법률", "령", "규칙", "규정", "조례", "규약", "정관",
     "세칙", "준칙", "지침", "고시", "협약", "협정", "조약", "직제",
@@ -23,7 +22,7 @@ _LAST_LETTERS = frozenset(ending[-1] for ending in _ENDINGS) | {"영"}
 _SURE_ENDINGS = ("」", "법", "법률", "시행령", "시행규칙")
 _AFTER_NAME = "의상중\"”'’"  # `갑법상 제3조`
 _PADDING = " \t\xa0*_"
-NAME_ENDS = _LAST_LETTERS.union(_OPENERS, _AFTER_NAME, _PADDING, ")전구")
+NAME_ENDS = _LAST_LETTERS.union(_AFTER_NAME, _PADDING, "」)전구")
 """The letters that can end what `Laws.before` or `is_former` reads: a quick test of whether to ask."""
 _MOST_SCOPES = 200  # Of one alias in one article.
 _SHORT = frozenset(f"{gap}{alias} " for gap in " \n(" for alias in "법영")
@@ -47,7 +46,7 @@ _WORD = re.compile(r"(?:(?:령|칙규|칙세)행시 ?)?[가-힣A-Za-z0-9]*")
 _WORDS = re.compile(rf"[가-힣A-Za-z0-9{DOTS} ]*")
 _PARENTHESIS = re.compile(r"\)(?:[^()]++|\)[^()]*+\()*+\(")
 _NAMED = re.compile(
-    r"[「『｢]([^「」『』｢｣\n]{1,120})[」』｣]"
+    r"「([^「」\n]{1,120})」"
     r"|(?<![가-힣])([가-힣]{2,40}+)(?<=[법률령칙])(?= ?제?\d{1,4}조| ?\(이하| 시행[령규])"
 )
 _ALIAS = re.compile(r"\((?:이하|다음부터)([^()\"“'‘\n]{0,40})[\"“'‘]([^\"”'’\n]{1,30})[\"”'’]")
@@ -149,8 +148,8 @@ class Laws:
             head, former = head[: amending.start()].rstrip(" "), True
             last = head[-1:]
 
-        if last in _OPENERS:
-            start = head.rfind(_OPENERS[last])
+        if last == "」":
+            start = head.rfind("「")
             law = _bracketed(head[start + 1 : -1]) if start >= 0 else UNNAMED
             start = max(start, 0)
         elif last not in _LAST_LETTERS:
@@ -189,7 +188,7 @@ class Laws:
             bracketed = head[:start].rstrip().endswith("」")
             own = SUBORDINATE.sub("", self.own) + name
             return named if bracketed or listed or self.own == UNNAMED else own, start
-        if not _is_name(name):
+        if not is_name(name):
             return None
         words = _WORDS.match(head[::-1])
         assert words
@@ -215,13 +214,23 @@ class Laws:
                 law += rule if rule in text[named.end() : at] else ""
             if not law.endswith(endings) and not under:
                 continue
-            if text.find(")", named.end(), at) >= 0 and _is_closed(text[named.end() : at]):
+            if text.find(")", named.end(), at) >= 0 and is_closed(text[named.end() : at]):
                 fallback = fallback if fallback != UNNAMED else law + under
                 continue
             return law + under
         if fallback == UNNAMED and kind in self._aliases and f"{kind} 제" in text[offset:at]:
             return self._alias(kind, text, at) + under
         return fallback
+
+
+def one_bracket(text: str) -> str:
+    """With `『』` and `｢｣` as `「」`, the only brackets that `Laws` and the scanner read. Offsets stay."""
+    return text.replace("『", "「").replace("』", "」").replace("｢", "「").replace("｣", "」")
+
+
+def is_unnamed(law: str) -> bool:
+    """Whether free text leaves a law unsaid, or says only that it is some Act's 시행령."""
+    return law in (OWN, UNNAMED) or bool(SUBORDINATE.match(law))
 
 
 def is_former(text: str, at: int) -> bool:
@@ -256,7 +265,8 @@ def _last_word(head: str) -> tuple[str, tuple[bool, str, str] | None]:
     return word[0][::-1].lstrip(), None
 
 
-def _is_name(word: str) -> bool:
+def is_name(word: str) -> bool:
+    """Whether a word ends as the names of laws do."""
     if word.endswith(_NOT_NAMES):
         return word.endswith(_DOUBTFUL)
     return (word.endswith(_ENDINGS) and word not in _NOT_NAME_WORDS) or word == "영"
@@ -268,6 +278,6 @@ def _is_plain_name(text: str, named: re.Match[str]) -> bool:
     return not (SUBORDINATE.match(named[2]) or _RELATIVE.search(text, max(end - 10, 0), end))
 
 
-def _is_closed(between: str) -> bool:
+def is_closed(between: str) -> bool:
     """Whether a parenthesis that was open at the start has been closed."""
     return between.count(")") > between.count("(")

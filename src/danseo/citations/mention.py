@@ -18,6 +18,8 @@ LOOSE = "~"
 starts is only known once there is a catalog to look it up in."""
 UNNAMED = "?"
 """The law of a mention that names none and has none to fall back on."""
+EXACT = "="
+"""Starts the name in an id, which means one document and one passage as written. It is never stored."""
 ROOT = "/"
 """Starts the target of a Markdown link, which is a note's id, unlike a wiki link's bare name."""
 

@@ -1,6 +1,7 @@
 """Looks documents up by what people call them."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -8,10 +9,11 @@ from importlib.resources import files
 
 from danseo.citations.laws import SUBORDINATE
 from danseo.citations.links import note_name
-from danseo.citations.mention import LOOSE, ROOT
+from danseo.citations.mention import EXACT, LOOSE, ROOT
 from danseo.model import Document
 from danseo.structure.ids import prefix
 
+_TWIN = re.compile(r"(.+)~\d+")
 # These end a title and are none on their own.
 _GENERIC = frozenset([
     "법", "법률", "규칙", "규정", "조례", "특별법", "특례법", "기본법", "특별조치법",
@@ -48,7 +50,11 @@ class Names:
 
         A loose name is the longest run of whole words that is known: `무인등대법` is not `등대법`.
         """
+        if law.startswith(EXACT):
+            return [each for each in self.statutes(law[1:])[0] if each.id == law[1:]], law[1:]
         if not law.startswith(LOOSE):
+            if "~" in law and (twin := _TWIN.fullmatch(law)):  # `취업규칙~2`
+                return [each for each in self._called(twin[1]) if each.id == law], law
             return self._called(law), law
         words = law[1:].split()
         for first in range(len(words)):

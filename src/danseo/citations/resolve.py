@@ -7,7 +7,7 @@ from typing import NamedTuple
 from danseo.citations.catalog import Catalog
 from danseo.citations.contents import contents
 from danseo.citations.delegation import delegation
-from danseo.citations.mention import LOOSE, OWN, ROOT, UNNAMED, Edge, Mention, Status
+from danseo.citations.mention import EXACT, LOOSE, OWN, ROOT, UNNAMED, Edge, Mention, Status
 from danseo.citations.parts import cut
 from danseo.model import Document, Passage
 from danseo.structure.ids import prefix
@@ -91,20 +91,23 @@ def _cited(mention: Mention, law: str, home: Document | None, catalog: Catalog) 
             return [Target(f"{prefix(name)}:{local}", "external", None, local) for local in ends]
         if home and any(document.id == home.id for document in documents):
             documents = [home]
-    targets = [target for document in documents for target in _within(document, ends, catalog)]
+    exact = law.startswith(EXACT)
+    targets = [target for document in documents for target in _within(document, ends, catalog, exact)]
     return _doubted(targets) if documents[1:] else targets
 
 
-def _within(document: Document, ends: list[str], catalog: Catalog) -> list[Target]:
+def _within(document: Document, ends: list[str], catalog: Catalog, exact: bool) -> list[Target]:
     first, last, outline = ends[0], ends[-1], catalog.outline(document)
     if first != last:
         ends = [first, *contents(document, catalog).between(first, last), last]
-    elif first not in outline and first.startswith("부칙"):
+    elif exact or first in outline:
+        ends = [first]
+    elif first.startswith("부칙"):
         fitting = contents(document, catalog).fitting(first)
         if len(fitting) != 1:  # Files often leave addenda out, or print them in part.
             return [Target(f"{document.id}:{first}", "ambiguous" if fitting else "external", document, first)]
         ends = fitting
-    elif first in ("별표", "별지서식") and first not in outline and first not in document.annexes:
+    elif first in ("별표", "별지서식") and first not in document.annexes:
         fitting = contents(document, catalog).fitting(first)
         if len(fitting) > 1:
             return [Target(f"{document.id}:{first}", "ambiguous", document, first)]

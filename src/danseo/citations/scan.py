@@ -52,6 +52,22 @@ class Scanner:
         self._read(first, len(text))
         return self._mentions
 
+    def scan_around(self, text: str, given: Sequence[Mention]) -> list[Mention]:
+        """`scan` for free text, in which some mentions were read another way. Lists carry on from those."""
+        self._text, self._bare, self._mentions, self._previous = text, UNNAMED, [], None
+        stops = [*(mention.start for mention in given), len(text)]
+        self._read(self._first(text, 0, stops[0]), stops[0])
+        for last, stop in zip(given, stops[1:], strict=True):
+            self._mentions.append(last)
+            at = last.end
+            if last.kind != "links":
+                if more := self._more(text, at, stop):
+                    last, at = self._add(last, at, more[0]), more.end()
+                last, at = self._read_on([], last, at, stop)
+                self._previous, self._previous_end = last, at
+            self._read(self._first(text, at, stop), stop)
+        return self._mentions
+
     def _read(self, run: re.Match[str] | None, stop: int) -> None:
         text, mentions, first, penalty = self._text, self._mentions, self._first, self._penalty
         while run:

@@ -11,10 +11,10 @@ from danseo.cli.options import Arguments, Commands, command
 from danseo.cli.output import print_json, say, style, warn
 
 if TYPE_CHECKING:
-    from danseo.graph.results import Extraction, Verification
+    from danseo.graph.results import Citation, Extraction, Verification
 
 _LISTED = 20
-"""Among more citations, the findings would be lost, so the rest are only counted."""
+"""Among more citations, the findings would be lost, so `ok` is only counted and an unknown law shown once."""
 _INDENT = " " * 12
 
 
@@ -98,20 +98,26 @@ def verify(given: Arguments) -> int:
 
 def _print_verification(checked: "Verification") -> None:
     many = len(checked.citations) > _LISTED
+    unknown: dict[str | None, list[Citation]] = {}
     for citation in checked.citations:
-        if many and citation.status in ("ok", "unknown-law"):
-            continue
-        place = citation.within or (citation.line and f"line {citation.line}")
-        status = style(citation.status.ljust(len(_INDENT)), "good" if citation.status == "ok" else "bad")
-        say(status, f"{citation.text} → {citation.target}", style(f"  ({place})" if place else "", "dim"))
-        if citation.detail:
-            say(_INDENT, citation.detail)
-        if citation.suggestion not in (None, citation.target):
-            say(_INDENT, f"did you mean {citation.suggestion}?")
-    unknown = Counter(each.detail for each in checked.citations if many and each.status == "unknown-law")
-    for detail, count in unknown.most_common():
-        say(style("unknown-law".ljust(len(_INDENT)), "bad"), f"{detail}", style(f"  ({count:,}×)", "dim"))
+        if many and citation.status == "unknown-law":
+            unknown.setdefault(citation.detail, []).append(citation)
+        elif not many or citation.status != "ok":
+            _print_citation(citation)
+    for alike in unknown.values():
+        _print_citation(alike[0], len(alike))
     tally = Counter(citation.status for citation in checked.citations)
     say(", ".join(f"{count:,} {status}" for status, count in tally.items()) or "The text has no citations.")
     for note in checked.notes:
         say(note)
+
+
+def _print_citation(citation: "Citation", count: int = 1) -> None:
+    place = citation.within or (citation.line and f"line {citation.line}")
+    where = ", ".join(part for part in (place, count > 1 and f"first of {count:,}") if part)
+    status = style(citation.status.ljust(len(_INDENT)), "good" if citation.status == "ok" else "bad")
+    say(status, f"{citation.text} → {citation.target}", style(f"  ({where})" if where else "", "dim"))
+    if citation.detail:
+        say(_INDENT, citation.detail)
+    if citation.suggestion not in (None, citation.target):
+        say(_INDENT, f"did you mean {citation.suggestion}?")

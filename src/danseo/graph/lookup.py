@@ -29,9 +29,10 @@ def find(view: View, typed: str) -> tuple[int, Mention | None]:
         if (row := view.layout.find(name)) is not None:
             return row, None
     known = references.catalog(view)
-    # Half of an id, as in `산안법:38조`, is a citation too.
-    text = text.replace(":", " ")
-    if not (mentions := references.typed(view, text)):
+    if not references.ids(view, text):  # Half of an id, as in `등대법:별표 1`, is a citation too.
+        text = text.replace(":", " ")
+    # A section's id that was not found above is not there.
+    if not (mentions := [each for each in references.typed(view, text) if each.kind != "links"]):
         documents = known.names.notes(text, None)
         rows = [row for document in documents for row in known.rows(document)[:1]]
         if len(rows) == 1:

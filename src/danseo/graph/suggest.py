@@ -15,11 +15,13 @@ from danseo.search import references
 from danseo.search.names import ENDINGS
 from danseo.store.view import View
 from danseo.structure.ids import prefix
+from danseo.text import spelling
 
 _FILLER = re.compile(r"[\W_ㆍ]+|등$")
 _MOVED = re.compile(r"(제\d{1,4}조(?:의\d{1,3})?)으?로 이동")
 _BRANCH = re.compile(r"의\d+$")
 _CLOSE = 0.75
+_SHORT = 3
 _MOST_GUESSES = 100  # For one text. Each may compare a name with thousands.
 
 
@@ -58,15 +60,26 @@ class Suggester:
     def __init__(self, view: View, catalog: Catalog) -> None:
         self._view, self._catalog, self._guesses = view, catalog, 0
         self._titles: dict[str, dict[str, str]] = {}
-        self._laws: dict[str, Document | None] = {}
+        self._laws: dict[str, str | None] = {}
 
-    def law(self, name: str) -> Document | None:
-        """The statute whose name is spelt most like this one."""
+    def name(self, name: str) -> str | None:
+        """The title or short title of a statute that is spelt most like this one."""
         # One letter is mostly 법 or 영, in a quotation that does not say what they stand for.
         if name not in self._laws and len(name) > 1 and self._guesses < _MOST_GUESSES:
-            closest = self._closest(name, self._view.derived(_Spellings).near(name))
-            self._laws[name] = self._catalog.names.statutes(closest)[0][0] if closest else None
+            act = SUBORDINATE.sub("", name)  # It is no misspelling of its decree.
+            near = self._view.derived(_Spellings).near(name)
+            closest = self._closest(name, (each for each in near if SUBORDINATE.sub("", each) != act))
+            # One letter is too much of `산앙법` for `difflib`, and one jamo is not.
+            slips = spelling.near(name) if len(name) <= _SHORT else ()
+            known = (slip for slip in slips if self._catalog.names.statutes(slip)[0])
+            self._laws[name] = closest or next(known, None)
         return self._laws.get(name)
+
+    def section(self, name: str) -> str | None:
+        """The id most like this one, among those of the note that it names."""
+        notes = self._catalog.names.notes(name.partition("#")[0], None)[:1]
+        ids = (f"{note.id}#{local}" for note in notes for local in self._catalog.outline(note))
+        return self._closest(name, ids) or None
 
     def titled(self, document: Document, title: str) -> str | None:
         """The article of this law that has exactly this title."""

@@ -9,15 +9,25 @@ import numpy as np
 from msgspec import structs
 
 from danseo import citations
-from danseo.citations import Catalog, Mention, Target
-from danseo.citations.mention import OWN, UNNAMED
+from danseo.citations import Catalog, Mention, Target, prose
+from danseo.citations.laws import SUBORDINATE, is_unnamed
+from danseo.citations.mention import UNNAMED
 from danseo.graph import drafts
+from danseo.graph.quoted import without_evidence
 from danseo.graph.results import Citation, Verdict, Verification
 from danseo.graph.suggest import Suggester, plain
 from danseo.model import Document, Passage
 from danseo.search import references
 from danseo.store.view import View
 from danseo.text.keys import key
+
+# Brackets that cite, give a figure or say when: `(법 제3조의 경우)`, `(7년 이하)`, `(사망 시)`.
+_REMARK = re.compile(
+    r"\d ?(?:[조항호년월일명원만억천%]|개월)|별[표지] ?제?\d"
+    r"|(?:경우|때|관련|포함|현행|이상|이하|미만|초과"
+    r"| 시|[가-힣](?![표실게고감공명제개지])[가-힣]시)(?:에[는만]?|만)?$"
+)
+_HANGUL = re.compile("[가-힣]")
 
 
 class _Finding(NamedTuple):
@@ -33,23 +43,42 @@ def verify(view: View, given: str | bytes | Path) -> Verification:
     for rule in draft.rules:
         checker = Checker(view, rule)
         for passage, mentions in zip(rule.passages, citations.find(rule), strict=True):
-            for mention in mentions:
+            for mention in _with_ids(view, passage.text, mentions):
                 if passage.kind == "addendum" and (mention.unsure or mention.kind == "amends"):
                     historical += 1
                 else:
                     checked.append(structs.replace(checker.check(mention, passage), within=passage.id))
-    checker = Checker(view)
-    breaks = [found.end() for found in re.finditer("\n", draft.prose)]
-    for mention in references.typed(view, draft.prose):
+    checker, text = Checker(view), without_evidence(view, draft.prose)
+    breaks = [found.end() for found in re.finditer("\n", text)]
+    for mention in references.typed(view, text):
         line = bisect_right(breaks, mention.start) + 1 if draft.has_lines else None
-        checked.append(structs.replace(checker.check(mention, draft.prose), line=line))
+        checked.append(structs.replace(checker.check(mention, text), line=line))
     notes = [f"Not read: {problem}" for problem in draft.problems]
+    if text != draft.prose:
+        notes.append(
+            "Citations within what is quoted from `evidence` are the index's own, and were not checked."
+        )
     if historical:
         notes.append(f"{historical:,} citations in addenda are about earlier wording, and were not checked.")
     ok = not draft.problems and all(citation.status == "ok" for citation in checked)
     if not checked and isinstance(given, str) and drafts.is_file_name(given):
         ok, notes = False, ["This is the name of a file, not its text. In Python, pass a pathlib.Path."]
     return Verification(checked, ok, notes)
+
+
+def _with_ids(view: View, text: str, mentions: list[Mention]) -> list[Mention]:
+    """A rule's mentions, with each id in the place of the article that was read in it."""
+    ids = references.ids(view, text)
+    if not ids:
+        return mentions
+    inside = {at: each for each in ids for at in range(each.start, each.end)}
+    kept = []
+    for mention in mentions:
+        if mention.in_heading or not (written := inside.get(mention.start)):
+            kept.append(mention)
+        else:
+            written.paragraph, written.item, written.title = mention.paragraph, mention.item, mention.title
+    return sorted(kept + ids, key=lambda mention: (not mention.in_heading, mention.start))
 
 
 def part_name(mention: Mention) -> str:
@@ -72,10 +101,12 @@ class Checker:
         self._suggest = Suggester(view, self._catalog)
 
     def check(self, mention: Mention, source: Passage | str) -> Citation:
+        if mention.kind == "links":
+            return self._by_id(mention.law)
         bare = structs.replace(mention, fills=False, last=None)
         written = citations.resolve(bare, source, self._catalog)[0].text
-        if isinstance(source, str) and mention.law in (OWN, UNNAMED):
-            mention = structs.replace(mention, law=self._only_law(mention.unit) or UNNAMED, unsure=True)
+        if isinstance(source, str) and is_unnamed(mention.law):
+            mention = structs.replace(mention, law=self._only_law(mention), unsure=True)
         # A range needs only its ends: the articles between them may well be repealed.
         ends = [structs.replace(mention, last=None)]
         if mention.last:
@@ -84,14 +115,27 @@ class Checker:
         target, status, detail, suggestion = max(findings, key=_is_wrong)
         if mention.unsure and status not in ("ok", "unknown-law"):
             detail = f"{detail}, unless another law or an earlier version is meant"
+        elif mention.unsure and not detail and isinstance(source, str) and prose.is_bare(mention, source):
+            detail = f"it does not say of which law; {target.partition(':')[0]} is assumed"
         return Citation(text=written, target=target, status=status, detail=detail, suggestion=suggestion)
 
-    def _only_law(self, local: str) -> str | None:
+    def _by_id(self, name: str) -> Citation:
+        """A section of a note, or a record."""
+        if self._indexed.row(name) is not None:
+            return Citation(text=name, target=name, status="ok")
+        meant = self._suggest.section(name)
+        return Citation(
+            text=name, target=name, status="missing", detail="no passage has this id", suggestion=meant
+        )
+
+    def _only_law(self, mention: Mention) -> str:
         """The one law that a citation without a name can be of."""
         laws = self._indexed.statute_ids
         if len(laws) > 1:
-            laws = [self._indexed.document(row).id for row in self._indexed.few_with(local)]
-        return laws[0] if len(laws) == 1 else None
+            laws = [self._indexed.document(row).id for row in self._indexed.few_with(mention.unit)]
+        if SUBORDINATE.match(mention.law):
+            laws = [law for law in laws if law.endswith(mention.law)]
+        return laws[0] if len(laws) == 1 else UNNAMED
 
     def _best_reading(self, mention: Mention, source: Passage | str) -> _Finding:
         targets = citations.locate(mention, source, self._catalog)
@@ -125,9 +169,12 @@ class Checker:
         name = target.id.removesuffix(target.local).removesuffix(":")
         if not name:
             return _Finding(target.id, "unknown-law", "it does not say of which law")
-        law = self._suggest.law(name)
-        meant = f"{law.id}:{target.local}" if law and target.local in self._catalog.outline(law) else None
-        return _Finding(target.id, "unknown-law", f"no indexed law is called {name}", meant)
+        detail, meant = f"no indexed law is called {name}", None
+        if closest := self._suggest.name(name):
+            law = self._catalog.names.statutes(closest)[0][0]
+            detail += f"; the closest name is {closest}"
+            meant = f"{law.id}:{target.local}" if target.local in self._catalog.outline(law) else None
+        return _Finding(target.id, "unknown-law", detail, meant)
 
     def _absent(self, mention: Mention, target: Target, document: Document) -> _Finding:
         local = target.local
@@ -149,11 +196,14 @@ class Checker:
         return self._suggest.by_title(document, mention.title) if mention.title else None
 
     def _is_mistitled(self, mention: Mention, passage: Passage, document: Document) -> bool:
-        """Words in brackets may also be a shortened title, or a gloss on one paragraph."""
+        """Words in brackets may also be a shortened title, a remark, a translation or a paragraph's gloss."""
         quoted, real = plain(mention.title or ""), plain(passage.title)
         if not (quoted and real) or quoted == real:
             return False
-        is_gloss = quoted in real or real in quoted or mention.paragraph or mention.item
+        is_remark = _REMARK.search(mention.title or "") or (
+            _HANGUL.search(real) and not _HANGUL.search(quoted)
+        )
+        is_gloss = is_remark or quoted in real or real in quoted or mention.paragraph or mention.item
         return not is_gloss or self._suggest.titled(document, quoted) is not None
 
 

@@ -9,23 +9,19 @@ from msgspec import structs
 
 from danseo import citations
 from danseo.arrays import Ints, Mask
-from danseo.citations import Edge, EdgeKind, Mention
+from danseo.citations import Edge, EdgeKind, Mention, Names
 from danseo.citations.grammar import position
-from danseo.citations.mention import LOOSE, OWN, UNNAMED
+from danseo.citations.laws import is_unnamed
 from danseo.model import Passage
 from danseo.search.catalog import ViewCatalog
 from danseo.store.view import View
-from danseo.structure.ids import prefix
 from danseo.text.keys import key
 
 Kinds: TypeAlias = Collection[EdgeKind] | None
 
 _DELEGATES = re.compile(r"(?:령|규칙).{0,8}정")  # A quick test, which spares looking for the decree.
+_MAY_CITE = re.compile(r"\d\s?조|별[표지]|:(?:제\d|부칙|별첨|전문)|\.[\w~]{2,12}+#|rt(?:icles?|s?\.) ?\d")
 _NUMBER = re.compile(r"\d+")
-_NAME_END = re.compile(r"(?:법률|법|령|규칙|규정)(?:(?![가-힣])|(?=[은는이의을에상과도]))")
-_NOT_OF_A_NAME = re.compile(r"[^\w ·]")
-_REACH = 300
-_LONGEST_NAME = 80
 _BATCH = 64
 _LONGEST_RANGE = 10
 
@@ -89,33 +85,35 @@ def cited_rows(view: View, query: str) -> list[int]:
 
 
 def typed(view: View, text: str) -> list[Mention]:
-    """The citations in prose. One without a law is of the last named, as in `민법에서는 제5조가`."""
-    mentions, since = citations.find_in(text), 0
-    for mention in mentions:
-        if mention.law in (OWN, UNNAMED) or (mention.unsure and text[mention.start] in "제별"):
-            start = max(since, mention.start - _REACH)
-            if law := _last_law(view, text[start : mention.start]):
-                mention.law, mention.unsure = law, True
-        since = mention.end
-    return mentions
+    """The citations in prose, with ids and English ones. One without a law is of the last named."""
+    if not _MAY_CITE.search(text):
+        return []
+    from danseo.citations import prose  # Most queries cite nothing, and should not wait for its patterns.
+
+    return prose.find(text, *_lookups(view))
+
+
+def ids(view: View, text: str) -> list[Mention]:
+    """Only what is written as an id."""
+    from danseo.citations.ids import find_ids
+
+    return find_ids(text, *_lookups(view))
 
 
 def meant(view: View, mention: Mention, text: str) -> list[int]:
     """The passages that a citation in a query may mean."""
     known = catalog(view)
-    if mention.law in (OWN, UNNAMED):
+    if mention.kind == "links":
+        return [] if (row := known.row(mention.law)) is None else [row]
+    if is_unnamed(mention.law):
         return known.few_with(mention.unit)[:]
     found = (known.row(each.id) for each in citations.locate(mention, text, known) if each.document)
     rows = [row for row in found if row is not None]
     return rows if len(rows) <= _LONGEST_RANGE else [rows[0], rows[-1]]
 
 
-def _last_law(view: View, text: str) -> str | None:
-    for ending in reversed(list(_NAME_END.finditer(text))):
-        words = _NOT_OF_A_NAME.split(text[max(ending.end() - _LONGEST_NAME, 0) : ending.end()])[-1]
-        if found := catalog(view).names.statutes(LOOSE + words)[0]:
-            return prefix(found[0].title)
-    return None
+def _lookups(view: View) -> tuple[Names, Callable[[str], bool]]:
+    return catalog(view).names, lambda name: view.layout.find(name) is not None
 
 
 def _resolved(view: View, row: int, mentions: list[Mention]) -> Iterator[Edge]:

@@ -1,0 +1,48 @@
+"""What a text repeats from `evidence`. The citations there are the index's own, not the writer's."""
+
+import re
+from functools import cache
+
+from danseo.graph.suggest import plain
+from danseo.model import Passage
+from danseo.search import references
+from danseo.store.view import View
+
+_EXHIBIT = re.compile(r"^## (.*+)\n(`(.{1,500}?)`[ ,:].*+\n)((?:>.*+\n?)*+)", re.MULTILINE)
+_LEFT_OUT = re.compile(r"^Left out: .*+", re.MULTILINE)
+_LACKING = (" (external)", " (missing)", " (repealed)")
+_GAP = "[…]"
+
+
+def without_evidence(view: View, text: str) -> str:
+    """Empties the lines that copy a passage under its id, and drops ids that are said to lead to no text."""
+    known = references.catalog(view)
+    wording = cache(lambda row: " ".join(known.read(row).text.split()))
+
+    def exhibit(found: re.Match[str]) -> str:
+        heading, source, name, quotation = found.groups()
+        if (row := known.row(name)) is None:
+            return found[0]
+        heading = "" if _is_heading(heading, known.read(row)) else heading
+        return f"{heading}\n{source}{_unquoted(quotation, wording(row))}"
+
+    def left_out(line: re.Match[str]) -> str:
+        return ", ".join(name for name in line[0].split(", ") if not name.rstrip(".").endswith(_LACKING))
+
+    return _LEFT_OUT.sub(left_out, _EXHIBIT.sub(exhibit, text))
+
+
+def _is_heading(heading: str, passage: Passage) -> bool:
+    names = passage.id, passage.document + passage.id.partition(":")[2]
+    return any(plain(heading) == plain(f"{name}({passage.title})") for name in names) or heading == passage.id
+
+
+def _unquoted(quotation: str, wording: str) -> str:
+    """The lines from the first that is not the passage's."""
+    lines, at = quotation.split("\n"), 0
+    for number, line in enumerate(lines):
+        for piece in map(str.strip, line[1:].split(_GAP)):
+            if (at := wording.find(piece, at)) < 0:
+                return "\n" * number + "\n".join(lines[number:])
+            at += len(piece)
+    return "\n" * (len(lines) - 1)
