@@ -58,6 +58,6 @@ def _citations(numbers: str, sources: list[Passage]) -> str:
 
 
 def _citation(passage: Passage) -> str:
-    if passage.kind in ("section", "record"):
+    if passage.kind in ("section", "record", "addendum"):
         return passage.id
     return f"「{passage.document}」 {passage.id.rpartition(':')[2]}"

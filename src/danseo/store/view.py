@@ -210,7 +210,8 @@ class View:
     @cached_property
     def _pieces(self) -> tuple[Ints, Ints]:
         """The rows that are not the first of their passage, and for each the one that is."""
-        starts, later = np.flatnonzero(self.layout.leading), np.flatnonzero(~self.layout.leading)
+        starts = np.flatnonzero(self.layout.leading)
+        later = np.flatnonzero(~self.layout.leading & (self.layout.passages != 0))  # 0 pads a segment
         return later, starts[starts.searchsorted(later) - 1]
 
     @cached_property

@@ -132,6 +132,7 @@ export default {
     repealed: "repealed",
     missing: "does not exist",
     budget: "over the budget",
+    "off-topic": "off the topic",
   },
   hops: "Hops",
   direction: "Direction",

@@ -32,7 +32,11 @@ async function draw(state, signal) {
   budget.value = state.budget;
   const prompt = h("pre.prompt", { tabindex: 0 }, found.markdown);
   const omission = ({ id, reason }) =>
-    h("li", reason === "budget" ? passageLink(id) : label(id), h("span.badge", named(t.statuses, reason)));
+    h(
+      "li",
+      ["budget", "off-topic"].includes(reason) ? passageLink(id) : label(id),
+      h("span.badge", named(t.statuses, reason)),
+    );
   return [
     h(
       "div.toolbar",

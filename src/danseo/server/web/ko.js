@@ -131,6 +131,7 @@ export default {
     repealed: "삭제됨",
     missing: "없는 조문",
     budget: "분량 초과",
+    "off-topic": "관련 적음",
   },
   hops: "단계",
   direction: "방향",
