@@ -52,8 +52,9 @@ def _side_by_side(before: Results, after: Results) -> Comparison:
 def _drifted(view: View, request: Request, ids: list[str]) -> list[str]:
     own = pipeline.prepare(view, structs.replace(request, expand=False)).clauses.keys
     own = own[own >= BIGRAM_LIMIT]
-    idf, cover = lexical.bm25_idf(view, own), np.zeros(len(ids))
-    rows = np.array([view.layout.find(name) for name in ids], np.int64)
-    for term, weight in zip(own.tolist(), idf.tolist(), strict=True):
-        cover += weight * view.whole(view.having([term]))[rows]
-    return [name for name, part in zip(ids, cover, strict=True) if part < _LEAST_COVER * idf.sum()]
+    idf, layout = lexical.bm25_idf(view, own), view.layout
+    numbers = layout.passages[np.array([layout.find(name) for name in ids], np.int64)]
+    rows = np.concatenate([numbers[:0], *(layout.rows_between(number, number) for number in numbers)])
+    present = view.counts(rows, own).any(axis=0)
+    covers = (idf @ present[layout.passages[rows] == number].any(axis=0) for number in numbers)
+    return [name for name, cover in zip(ids, covers, strict=True) if cover < _LEAST_COVER * idf.sum()]
