@@ -55,6 +55,6 @@ def _drifted(view: View, request: Request, ids: list[str]) -> list[str]:
     idf, layout = lexical.bm25_idf(view, own), view.layout
     numbers = layout.passages[np.array([layout.find(name) for name in ids], np.int64)]
     rows = np.concatenate([numbers[:0], *(layout.rows_between(number, number) for number in numbers)])
-    present = view.counts(rows, own).any(axis=0)
+    present = view.counts(rows, own).sum(axis=0)
     covers = (idf @ present[layout.passages[rows] == number].any(axis=0) for number in numbers)
     return [name for name, cover in zip(ids, covers, strict=True) if cover < _LEAST_COVER * idf.sum()]
