@@ -95,6 +95,19 @@ def test_a_row_that_may_be_a_header_with_readers_is_not_made_public(above):
         read(f"{above}\n이름,메모,readers\n김,연봉,인사\n".encode(), "a.csv")
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "기본,급여,,\n이름,2024,2025,Readers",
+        "기본,급여,급여,권한\n이름,2024,2025,readers",
+        "급여표,대외비,,\n작성,인사팀,,\n기준,상반기,,\n,이름,메모,readers",
+    ],
+)
+def test_a_header_with_years_or_far_down_is_not_passed_over(top):
+    with pytest.raises(UnreadableError, match="may be a header"):
+        read(f"{top}\n김,100,200,인사\n".encode(), "a.csv")
+
+
 def test_a_value_that_reads_readers_costs_no_row():
     assert len(texts(",name,role\n0,kim,admins\n1,lee,Readers\n2,choi,admins", "a.csv")) == 3
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
-from itertools import islice
+from itertools import islice, zip_longest
 
 from danseo.errors import InputError, UnreadableError
 from danseo.model import Reading
@@ -115,11 +115,17 @@ def _likeliest_header(rows: list[tuple[int, list[str]]], width: int) -> tuple[in
 
 def _refuse_second_header(rows: list[tuple[int, list[str]]]) -> None:
     """The first of `rows` is taken for the header."""
-    if _known(rows[0][1]) < 2 and not _names_readers(rows[0][1]):
-        for line in (line for line, cells in rows[1:3] if _names_readers(cells)):
+    header = rows[0][1]
+    if _known(header) > 1 or "readers" in map(_role, header):
+        return
+    for below, (line, cells) in enumerate(rows[1:]):
+        is_unheaded = any(
+            _role(cell) == "readers" and not above for above, cell in zip_longest(header, cells, fillvalue="")
+        )
+        if is_unheaded or (below < 2 and ("readers" in cells or _names_readers(cells))):
             raise UnreadableError(
                 f"line {line} may be a header with a `readers` column: delete the rows above it, "
-                "or if it is data, move it down"
+                "or if it is data, name every column and move it down"
             )
 
 
