@@ -225,3 +225,26 @@ PIECES = (
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=12).map("".join))
 def test_any_text_gives_citations_that_it_holds(index, text):
     assert all(each.text and each.text in " ".join(text.split()) for each in index.verify(text).citations)
+
+
+@pytest.mark.parametrize(
+    ("text", "articles"),
+    [
+        (f"{LAW} 제1조에 따라 취업규칙을 작성하고 제3조에 따라 닦는다", [1, 3]),
+        (f"{LAW} 제1조, 같은 법:제3조", [1, 3]),
+        (f"{LAW} 제1조\n- 점검:제3조", [1, 3]),
+        (f"{LAW}: 제4장 점검 중 제3조", [3]),
+        (f"{LAW} Article 3 (15 days)", [3]),
+        (f"Article 3 of the {LAW}에 따르면", [3]),
+        (f"{LAW} Articles 1 and 3, 30 days before", [1, 3]),
+        ("Read the news article 9 times", []),
+        ("www.example.org/index.html#top guide.pdf#page=3", []),
+    ],
+)
+def test_ordinary_prose_gives_no_finding(index, text, articles):
+    assert found(index, text) == [(f"{LAW}:제{n}조", "ok") for n in articles]
+
+
+def test_an_id_may_follow_another_in_brackets_or_start_a_range(index):
+    assert found(index, f"[{LAW}:제1조, 매뉴얼:제2조]")[1] == ("매뉴얼:제2조", "unknown-law")
+    assert found(index, f"{RULE}\n제3조(끝) {LAW}:제1조~제99조")[-1][1] == "missing"

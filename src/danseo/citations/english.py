@@ -10,7 +10,8 @@ from danseo.structure import ids
 # `38-2(1)3`, `38(1)(3)` or `38, paragraph 1, item 3`, and perhaps a title.
 _ARTICLE = (
     r"(?P<number>\d{1,4}+)(?:-(?P<branch>\d{1,2}+))?(?![A-Za-z]|[.,]?\d)"
-    r"(?:(?: ?\(|,? [Pp]ara(?:graph|\.) \(?)(?P<paragraph>\d{1,2}+)(?=[\s),.;]|$)\)?)?"
+    r"(?:(?: ?\(|,? [Pp]ara(?:graph|\.) \(?)(?P<paragraph>\d{1,2}+)(?=[\s),.;]|$)"
+    r"(?!(?<=\(\d) |(?<=\(\d\d) )\)?)?"  # not `(15 days)`
     r"(?:(?:(?<=\))(?P<open>\()?|,? (?:[Ss]ubparagraph|[Ii]tem) )(?P<item>\d{1,2}+(?:-\d)?)(?(open)\)))?"
     r"(?: ?\((?P<title>[^()\n]{1,60}+)\))?"
 )
@@ -29,6 +30,7 @@ _NAME_BEFORE = re.compile(
     r"(?<![A-Za-z])(?!The |This |That |Under |In )"
     rf"(?:{_PROPER} (?:and |of |on )?){{1,8}}(?:Act|Code|Decree|Rules?)$"
 )
+_PARTICLE = re.compile(r"(?:(?<=[법령])|(?<=법률|규칙|규정))(?:에서?|[은는이가을를의상])(?: (?!관한).*)?$")
 _UNDER = {"Decree": "시행령", "Rule": "시행규칙"}
 _UNNAMED = ("Act", "Law", "Rule", "Rules")
 
@@ -39,6 +41,8 @@ def find_english(text: str, laws: Laws) -> Iterator[Mention]:
     while first := _FIRST.search(text, at):
         listed = [first]
         while (more := _NEXT.match(text, listed[-1].end())) and (more["word"] or first["many"]):
+            if not more["word"] and "and " in listed[-1][0] and more[0].startswith(", "):
+                break  # `Articles 23 and 26, 30 days before`
             listed.append(more)
         mentions = list(map(_mention, listed))
         after = _OF.match(text, mentions[-1].end)
@@ -47,6 +51,8 @@ def find_english(text: str, laws: Laws) -> Iterator[Mention]:
         else:
             law, mentions[0].start = _law_before(text, at, first.start(), laws)
         at = mentions[-1].end
+        if law == UNNAMED and first["word"].islower():  # `a news article 3 times`
+            continue
         for mention in mentions:
             mention.law = law
             yield mention
@@ -66,7 +72,7 @@ def _mention(found: re.Match[str]) -> Mention:
 
 def _law_after(found: re.Match[str]) -> str:
     english = None if found["english"] in _UNNAMED else found["english"]
-    name = found["korean"] or found["gloss"] or english or ""
+    name = _PARTICLE.sub("", found["korean"] or "") or found["gloss"] or english or ""
     return ids.prefix(name) + (found["its"] or _UNDER.get(found["under"], ""))
 
 

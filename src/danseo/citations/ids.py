@@ -14,12 +14,15 @@ _REACH = 200  # The longest name, path or heading.
 _STARTS = re.compile(r"(?<![\w/.~·-])\S")
 _WORD = re.compile(r"(?<![\w·])(\w[\w·]*+)(?:~\d++)?$")
 _AROUND = f"「」*_{LOOSE}{EXACT}"
-_LABEL = re.compile(r"(?:관련|근거|참고|참조|출처|해당|적용|위반|조문|조항|규정|법령|비고|예)++")
+_LABEL = re.compile(
+    r"(?:관련|근거|참고|참조|출처|해당|적용|위반|조문|조항|규정|법령|비고|예)++|(?i:id)|동?법|영|시행(?:령|규칙)"
+)
 _FILE = re.compile(
     r"(?P<suffix>\.(?i:md|markdown|txt|pdf|hwpx?|hml|docx?|rtf|x?html?|xml|[ct]sv))(?:~\d++)?#(?=\S)"
 )
 _ENCLOSED_END = re.compile(r"[\]`|]|[,;] |$")
 _OPEN_END = re.compile(r"(?![\w~-])|(?:에서|으로|[은는이가을를의에와과도로])(?!\w)")
+_OPEN = re.compile(r"\[[^\[\]\n]*+$|`$")
 _SEPARATOR = re.compile(r"[,;:] ")
 _BREAK = re.compile(r"[\s\[\]`(),;*\"“”]")
 
@@ -31,6 +34,7 @@ _SURE = (
 )
 # After a colon, these may also be a sum or a word.
 _UNSURE = rf"\d++{JO}|(?:부칙|별표|별지서식|별첨\d*+|전문)(?![가-힣]| ?제?\d)"
+_AFTER_GAP = re.compile(r"제\d+조|별표\d|별지제|부칙.")  # `갑법: 제4장` is a heading.
 _LOCAL = re.compile(rf":(?P<gap> )?(?P<local>(?:(?P<sure>{_SURE})|{_UNSURE}){_REPEAT})")
 
 
@@ -48,6 +52,8 @@ def _of_statutes(text: str, names: Names, exists: Callable[[str], bool]) -> Iter
     for after in _LOCAL.finditer(text):
         colon, end, local = after.start(), after.end(), prefix(after["local"])
         local = f"제{local}" if local[0].isdigit() else local
+        if after["gap"] and not _AFTER_GAP.match(local):
+            continue
         starts = _starts(text, done, colon)
         done = end
         for start in starts:
@@ -60,8 +66,13 @@ def _of_statutes(text: str, names: Names, exists: Callable[[str], bool]) -> Iter
                 break
         else:
             word = _WORD.search(text, starts[0], colon) if starts else None
-            is_id = word and not after["gap"] and not _LABEL.fullmatch(word[0])
-            if word and is_id and (after["sure"] or is_name(word[1])):
+            if not word or after["gap"] or _LABEL.fullmatch(word[0]):
+                continue
+            # In a sentence, any word may be a label: `연차:제60조`.
+            is_apart = (word.start(), end) == (0, len(text)) or _OPEN.search(
+                text, max(colon - _REACH, 0), word.start()
+            )
+            if is_name(word[1]) or (after["sure"] and is_apart):
                 yield Mention(word.start(), end, EXACT + prefix(word[0]), local)
 
 
@@ -88,7 +99,8 @@ def _of_notes(text: str, names: Names, exists: Callable[[str], bool]) -> Iterato
             start = notes[0] if notes else mark.start() - len(path)
             # A link to the web, or from one note to another, is no id.
             is_link = text.endswith(("](", "[["), 0, start) and ("/" not in path or path[0] == ".")
-            if path and not is_link and "://" not in path:
+            is_web = path.startswith("www.") or after.startswith("page=")
+            if path and not is_link and "://" not in path and not is_web:
                 span = start, ends[0] if enclosed else mark.end() + len(_BREAK.split(after)[0].rstrip("."))
         done = span[1] if span else mark.end()
         if span:

@@ -78,6 +78,7 @@ def _with_ids(view: View, text: str, mentions: list[Mention]) -> list[Mention]:
             kept.append(mention)
         else:
             written.paragraph, written.item, written.title = mention.paragraph, mention.item, mention.title
+            written.last = mention.last
     return sorted(kept + ids, key=lambda mention: (not mention.in_heading, mention.start))
 
 
