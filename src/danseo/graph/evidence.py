@@ -143,13 +143,15 @@ def _gather(
         shares = cover(_part_of(view, support)) + cover(support.about or hit.text)
         return _FLOOR + (1 - _FLOOR) * min(shares / (2 * cover(hit.text) or 1), 1)
 
+    offence, cited = None, []
+    if followed and asking.for_penalty(question):
+        offence = Wording(view, asking.offence(question), results.expansion)
+        cited = references.cited_rows(view, question)
     for rank, row in enumerate(followed, 1):
         hit, taken, seen = known.read(row), Counter[Role](), {row}
         needed = list(supports(view, row, question))
-        if asking.for_penalty(question) and row not in references.cited_rows(view, question):
-            needed = _without_other_duties(
-                view, needed, Wording(view, asking.offence(question), results.expansion)
-            )
+        if offence and row not in cited:
+            needed = _without_other_duties(view, needed, offence)
         fits = [(fit(support, hit), support) for support in needed]
         for share, support in sorted(fits, key=lambda pair: -pair[0]):
             candidate = found.setdefault(support.row, _Candidate())
