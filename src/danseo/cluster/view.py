@@ -83,7 +83,7 @@ class ClusterView(View):
     def _best(self, query: Clauses, k: int, eligible: Mask) -> tuple[Ints, Floats]:
         if query.cosine:
             return super()._best(query, k, eligible)
-        rows = np.flatnonzero(eligible & self.layout.stored)  # a mask may cover the padding after a part
+        rows = np.flatnonzero(eligible)
         if len(rows) > _FEW:
             rows = self._likeliest(query, k, self._main if eligible is self.main else self._among(eligible))
         rows = np.unique(self._rows_numbered(self.layout.passages[rows]))
