@@ -123,22 +123,12 @@ class Part:
 
     def top(self, query: Clauses, norms: Floats, eligible: Ints, k: int, floor: float) -> tuple[Ints, Floats]:
         postings, (starts, ids), blocks = self.inverted.postings, self.segment.id_bytes, eligible[self.blocks]
-        cosines = _NO_BOUNDS
         if query.cosine:
-            cosines = bound_cosines(postings, query.keys, query.weights, norms, self._growth)
+            slack, cosines = 1.0, bound_cosines(postings, query.keys, query.weights, norms, self._growth)
+        else:
+            slack, cosines = self._slack, _NO_BOUNDS
         return top(
-            postings,
-            starts,
-            ids,
-            norms,
-            self._frequency,
-            self._slack,
-            cosines,
-            blocks,
-            *query,
-            k,
-            floor,
-            self.base,
+            postings, starts, ids, norms, self._frequency, slack, cosines, blocks, *query, k, floor, self.base
         )
 
     def count(self, rows: Ints, keys: Ints, counts: Small) -> None:
