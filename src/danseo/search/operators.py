@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from danseo.arrays import Mask
-from danseo.store.view import View, Wording
+from danseo.store.view import TitledText, View
 from danseo.text.terms import analyse
 from danseo.text.words import WORD, normalise
 
@@ -78,7 +78,7 @@ class Phrases:
         self._excluded = list(map(_pattern, operators.excluded_phrases))
         self._sieves = list(map(_sieve, operators.required))
 
-    def allow(self, passage: Wording) -> bool:
+    def allow(self, passage: TitledText) -> bool:
         if not all(each.search(passage.text) or each.search(passage.title) for each in self._sieves):
             return False
         texts = normalise(passage.title), normalise(passage.text)

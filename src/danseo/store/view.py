@@ -29,7 +29,7 @@ from danseo.store.query import MOST_CLAUSES, Clauses
 from danseo.store.versions import instruments
 
 
-class Wording(Struct, gc=False):
+class TitledText(Struct, gc=False):
     """As much of a passage as a phrase is looked for in."""
 
     title: str
@@ -42,7 +42,7 @@ _PACKS = 32
 _BATCH = 500
 _SCORE, _ID = itemgetter(0), itemgetter(1)
 _decode_passage = msgpack.Decoder(Passage).decode
-_decode_wording = msgpack.Decoder(Wording).decode
+_decode_wording = msgpack.Decoder(TitledText).decode
 _decode_mentions = msgpack.Decoder(list[Mention]).decode
 
 Ranking = list[tuple[float, str, int]]
@@ -257,7 +257,7 @@ class View:
                 passage.source = _decode_passage(self._snapshot.read("body", [printed])[0]).source
         return passages
 
-    def wordings(self, rows: Sequence[int]) -> Iterator[Wording]:
+    def wordings(self, rows: Sequence[int]) -> Iterator[TitledText]:
         for at in range(0, len(rows), _BATCH):
             numbers = self.layout.passages[list(rows[at : at + _BATCH])].tolist()
             yield from map(_decode_wording, self._snapshot.read("body", numbers))
